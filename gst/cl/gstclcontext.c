@@ -1,0 +1,133 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gstclcontext-private.h"
+#include "gstcldebug.h"
+
+enum {
+  PROP_STATS = 1,
+};
+
+static const gchar *const count_names[GST_CL_N_COUNTS] = {
+  "uploads", "downloads", "copies", "launches", "allocations", "builds", "cache-hits"
+};
+
+G_DEFINE_TYPE (GstCLContext, gst_cl_context, GST_TYPE_OBJECT)
+
+static GstStructure *
+get_stats (GstCLContext *self)
+{
+  GstStructure *stats = gst_structure_new_empty ("stats");
+
+  GST_OBJECT_LOCK (self);
+  for (gint i = 0; i < GST_CL_N_COUNTS; i++)
+    gst_structure_set (stats, count_names[i], G_TYPE_UINT64, self->counts[i], NULL);
+  GST_OBJECT_UNLOCK (self);
+  return stats;
+}
+
+void
+gst_cl_context_count (GstCLContext *self, GstCLCount count, gsize bytes)
+{
+  GST_OBJECT_LOCK (self);
+  guint64 total = ++self->counts[count];
+  GST_OBJECT_UNLOCK (self);
+
+  if (bytes)
+    GST_CAT_DEBUG_OBJECT (gst_cl_profile_category (), self,
+        "%s: %" G_GUINT64_FORMAT " (%" G_GSIZE_FORMAT " bytes)", count_names[count], total, bytes);
+}
+
+static void
+gst_cl_context_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  if (id == PROP_STATS)
+    g_value_take_boxed (value, get_stats (GST_CL_CONTEXT (object)));
+  else
+    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, spec);
+}
+
+static void
+gst_cl_context_finalize (GObject *object)
+{
+  GstCLContext *self = GST_CL_CONTEXT (object);
+  g_autoptr (GstStructure) stats = get_stats (self);
+
+  GST_CAT_INFO_OBJECT (gst_cl_profile_category (), self, "%" GST_PTR_FORMAT, (gpointer) stats);
+  g_clear_pointer (&self->programs, g_hash_table_unref);
+  g_clear_pointer (&self->stream, gst_cl_stream_unref);
+  g_clear_pointer (&self->handle, clReleaseContext);
+  gst_cl_device_free (self->device);
+  G_OBJECT_CLASS (gst_cl_context_parent_class)->finalize (object);
+}
+
+static void
+gst_cl_context_class_init (GstCLContextClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->get_property = gst_cl_context_get_property;
+  object_class->finalize = gst_cl_context_finalize;
+  g_object_class_install_property (object_class, PROP_STATS,
+      g_param_spec_boxed ("stats", "Statistics", "Counts of transfers, launches and builds",
+          GST_TYPE_STRUCTURE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+}
+
+static void
+gst_cl_context_init (GstCLContext *self)
+{
+}
+
+GstCLContext *
+gst_cl_context_new (const gchar *selector, GError **error)
+{
+  g_autoptr (GstCLContext) self = gst_object_ref_sink (g_object_new (GST_TYPE_CL_CONTEXT, NULL));
+  cl_int status;
+
+  self->device = gst_cl_device_select (selector ? selector : g_getenv ("GST_CL_DEVICE"), error);
+  if (!self->device)
+    return NULL;
+
+  self->handle = clCreateContext (NULL, 1, &self->device->id, NULL, NULL, &status);
+  if (!gst_cl_check (status, "clCreateContext", error))
+    return NULL;
+
+  self->stream = gst_cl_stream_new (self->handle, self->device->id, error);
+  if (!self->stream)
+    return NULL;
+
+  GST_INFO_OBJECT (self, "opened %s (%s) with %s kernel shapes and %s memory", self->device->name,
+      self->device->driver, self->device->gpu_shapes ? "GPU" : "CPU",
+      self->device->shared_memory ? "shared" : "discrete");
+  return g_steal_pointer (&self);
+}
+
+const GstCLDevice *
+gst_cl_context_get_device (GstCLContext *self)
+{
+  return self->device;
+}
+
+cl_context
+gst_cl_context_get_handle (GstCLContext *self)
+{
+  return self->handle;
+}
+
+GstContext *
+gst_cl_context_wrap (GstCLContext *self, gboolean persistent)
+{
+  GstContext *context = gst_context_new (GST_CL_CONTEXT_TYPE, persistent);
+
+  gst_structure_set (gst_context_writable_structure (context), "context", GST_TYPE_CL_CONTEXT, self,
+      "device", G_TYPE_STRING, self->device->name, NULL);
+  return context;
+}
+
+GstCLContext *
+gst_cl_context_unwrap (GstContext *context)
+{
+  GstCLContext *self = NULL;
+
+  if (context && gst_context_has_context_type (context, GST_CL_CONTEXT_TYPE))
+    gst_structure_get (gst_context_get_structure (context), "context", GST_TYPE_CL_CONTEXT, &self, NULL);
+  return self;
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* GstMemory that lives on the device and can always be mapped by the host. */
+#pragma once
+
+#include <gst/cl/gstclcontext.h>
+#include <gst/video/video.h>
+
+G_BEGIN_DECLS
+
+#define GST_CL_MEMORY_TYPE "CLMemory"
+
+/* Thread-safe. It keeps freed memory and hands it out again for as long as the same size is asked
+ * for, so it is a pool that also serves memory which has left its buffer. */
+#define GST_TYPE_CL_ALLOCATOR (gst_cl_allocator_get_type ())
+G_DECLARE_FINAL_TYPE (GstCLAllocator, gst_cl_allocator, GST, CL_ALLOCATOR, GstAllocator)
+
+/* When mapping fails, the cause is posted as an error of @owner, which may be NULL. */
+GstAllocator *gst_cl_allocator_new (GstCLContext *context, GstElement *owner);
+
+/* A video buffer pool to offer upstream, together with a GstCLAllocator. */
+#define GST_TYPE_CL_BUFFER_POOL (gst_cl_buffer_pool_get_type ())
+G_DECLARE_FINAL_TYPE (GstCLBufferPool, gst_cl_buffer_pool, GST, CL_BUFFER_POOL, GstVideoBufferPool)
+
+/* The context that @memory belongs to, or NULL if it is not device memory. */
+GstCLContext *gst_cl_memory_get_context (GstMemory *memory);
+
+/* Blocks until the device has written @memory, without moving it. */
+gboolean gst_cl_memory_wait (GstMemory *memory, GError **error);
+
+G_END_DECLS

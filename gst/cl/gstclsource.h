@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* OpenCL C source text. */
+#pragma once
+
+#include <gst/gst.h>
+
+G_BEGIN_DECLS
+
+/* Kernel files are GResources under this path, where "filter/x.cl" is kernels/filter/x.cl. */
+#define GST_CL_KERNEL_RESOURCES "/org/freedesktop/gstreamer/clvision/kernels/"
+
+/* Source that is made or read at run time. Immutable. */
+typedef struct {
+  gchar *name; /* for the compiler's log and for errors */
+  gchar *text; /* with the kernel files that it includes written out */
+  gchar *digest; /* of the text */
+} GstCLSource;
+
+/* A line `#include "file"` in @text that names a kernel file brings in that file, once. */
+GstCLSource *gst_cl_source_new (const gchar *name, const gchar *text);
+GstCLSource *gst_cl_source_new_from_kernel_file (const gchar *file);
+
+void gst_cl_source_free (GstCLSource *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstCLSource, gst_cl_source_free)
+
+G_END_DECLS

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* A device buffer, where its bytes are, and which commands still use it. Private to the library.
+ *
+ * On a discrete device the host's side is a pinned copy; on a shared-memory device it is a mapping.
+ * Either way the bytes move only when the other side asks. All functions are thread-safe. */
+#pragma once
+
+#include "gstclcontext-private.h"
+
+typedef struct _GstCLStorage GstCLStorage;
+
+/* Allocates nothing until the storage is used. */
+GstCLStorage *gst_cl_storage_new (GstCLContext *context, gsize size);
+
+/* A read-only view of host memory, which must outlive all commands that use it. */
+GstCLStorage *gst_cl_storage_new_wrapped (GstCLContext *context, gpointer data, gsize size, GError **error);
+
+void gst_cl_storage_free (GstCLStorage *self);
+
+gsize gst_cl_storage_get_size (const GstCLStorage *self);
+
+/* Returns a reference to the stream that used the storage last, or NULL. */
+GstCLStream *gst_cl_storage_get_stream (GstCLStorage *self);
+
+/* Whether the host has ever mapped it. */
+gboolean gst_cl_storage_meets_host (GstCLStorage *self);
+
+/* Forgets the contents, so that the next user moves nothing. */
+void gst_cl_storage_discard (GstCLStorage *self);
+
+/* Waits until the host may use the bytes, and returns them. */
+gpointer gst_cl_storage_map (GstCLStorage *self, gboolean write, GError **error);
+void gst_cl_storage_unmap (GstCLStorage *self, gboolean write);
+
+/* Starts to bring the bytes to the device. Returns FALSE without an error if a mapping that the
+ * host still holds rules this access out. */
+gboolean gst_cl_storage_acquire (GstCLStorage *self, GstCLStream *stream, gboolean write, GError **error);
+
+/* The buffer of an acquired storage. */
+cl_mem gst_cl_storage_get_handle (const GstCLStorage *self);
+
+/* Adds to @events a reference to each event that a command on @queue has to wait for. */
+void gst_cl_storage_collect_events (GstCLStorage *self, cl_command_queue queue, gboolean write, GPtrArray *events);
+
+/* Notes a command that has been enqueued on @queue. */
+void gst_cl_storage_record (GstCLStorage *self, cl_command_queue queue, gboolean write, cl_event event);
+
+/* Says that @author has enqueued all its writes. If the host read what @author wrote here last time,
+ * the way to the host starts now. */
+gboolean gst_cl_storage_publish (GstCLStorage *self, gconstpointer author, GError **error);

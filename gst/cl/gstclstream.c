@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gstclstream.h"
+
+#include "gstcldebug.h"
+
+static void
+clear_stream (gpointer data)
+{
+  GstCLStream *stream = data;
+
+  g_clear_pointer (&stream->upload, clReleaseCommandQueue);
+  g_clear_pointer (&stream->compute, clReleaseCommandQueue);
+  g_clear_pointer (&stream->download, clReleaseCommandQueue);
+}
+
+GstCLStream *
+gst_cl_stream_new (cl_context context, cl_device_id device, GError **error)
+{
+  GstCLStream *stream = g_atomic_rc_box_new0 (GstCLStream);
+  cl_command_queue *queues[] = { &stream->upload, &stream->compute, &stream->download };
+
+  stream->profiled = gst_debug_category_get_threshold (gst_cl_profile_category ()) >= GST_LEVEL_DEBUG;
+  for (gsize i = 0; i < G_N_ELEMENTS (queues); i++) {
+    cl_int status;
+
+    *queues[i] = clCreateCommandQueue (context, device, stream->profiled ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
+    if (!gst_cl_check (status, "clCreateCommandQueue", error)) {
+      gst_cl_stream_unref (stream);
+      return NULL;
+    }
+  }
+  return stream;
+}
+
+GstCLStream *
+gst_cl_stream_ref (GstCLStream *stream)
+{
+  return g_atomic_rc_box_acquire (stream);
+}
+
+void
+gst_cl_stream_unref (GstCLStream *stream)
+{
+  g_atomic_rc_box_release_full (stream, clear_stream);
+}
+
+gboolean
+gst_cl_event_wait (cl_event event, GError **error)
+{
+  return GST_CL_CALL (error, clWaitForEvents, 1, &event);
+}
+
+void
+gst_cl_event_replace (cl_event *slot, cl_event event)
+{
+  if (event)
+    clRetainEvent (event);
+  if (*slot)
+    clReleaseEvent (*slot);
+  *slot = event;
+}
+
+static void
+release_event (gpointer event)
+{
+  clReleaseEvent (event);
+}
+
+GPtrArray *
+gst_cl_event_list_new (void)
+{
+  return g_ptr_array_new_with_free_func (release_event);
+}
+
+const cl_event *
+gst_cl_event_list_get (const GPtrArray *list)
+{
+  return list->len ? (const cl_event *) list->pdata : NULL;
+}

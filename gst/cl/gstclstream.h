@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The command queues of one chain of elements. Private to the library. */
+#pragma once
+
+#include "gstclerror.h"
+
+/* A frame carries its stream from element to element, so a chain's kernels are ordered by one
+ * queue, while transfers, and other chains, run beside them. Reference-counted and thread-safe. */
+typedef struct {
+  cl_command_queue upload, compute, download;
+  gboolean profiled;
+} GstCLStream;
+
+GstCLStream *gst_cl_stream_new (cl_context context, cl_device_id device, GError **error);
+GstCLStream *gst_cl_stream_ref (GstCLStream *stream);
+void gst_cl_stream_unref (GstCLStream *stream);
+
+/* Blocks until @event is complete. */
+gboolean gst_cl_event_wait (cl_event event, GError **error);
+
+/* Makes @slot hold its own reference to @event, which may be NULL. */
+void gst_cl_event_replace (cl_event *slot, cl_event event);
+
+/* A list that owns a reference to each of its events, and the form in which OpenCL takes it. */
+GPtrArray *gst_cl_event_list_new (void);
+const cl_event *gst_cl_event_list_get (const GPtrArray *list);
