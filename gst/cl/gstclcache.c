@@ -13,7 +13,8 @@ gchar *
 gst_cl_cache_path (const GstCLDevice *device, const GstCLSource *source, const gchar *options)
 {
   const gchar *folder = g_getenv ("GST_CL_CACHE_DIR");
-  g_autofree gchar *key = g_strjoin ("\n", source->digest, options, device->name, device->driver, NULL);
+  g_autofree gchar *key =
+      g_strjoin ("\n", source->digest, options, device->name, device->driver, NULL);
   g_autofree gchar *name = g_compute_checksum_for_string (G_CHECKSUM_SHA256, key, -1);
 
   if (folder && *folder)
@@ -59,6 +60,7 @@ gst_cl_cache_store (const gchar *path, GBytes *binary)
 
   g_string_append_len (entry, g_bytes_get_data (binary, NULL), (gssize) g_bytes_get_size (binary));
   g_mkdir_with_parents (folder, 0700);
-  if (!g_file_set_contents_full (path, entry->str, (gssize) entry->len, G_FILE_SET_CONTENTS_CONSISTENT, 0600, &error))
+  if (!g_file_set_contents_full (
+          path, entry->str, (gssize) entry->len, G_FILE_SET_CONTENTS_CONSISTENT, 0600, &error))
     GST_INFO ("program not cached: %s", error->message);
 }

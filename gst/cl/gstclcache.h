@@ -7,7 +7,8 @@
 #include "gstclsource.h"
 
 /* The file for this build of @source. */
-gchar *gst_cl_cache_path (const GstCLDevice *device, const GstCLSource *source, const gchar *options);
+gchar *gst_cl_cache_path (
+    const GstCLDevice *device, const GstCLSource *source, const gchar *options);
 
 /* Returns the binary at @path, or NULL if it is missing or damaged. */
 GBytes *gst_cl_cache_load (const gchar *path);

@@ -6,9 +6,8 @@ enum {
   PROP_STATS = 1,
 };
 
-static const gchar *const count_names[GST_CL_N_COUNTS] = {
-  "uploads", "downloads", "copies", "launches", "allocations", "builds", "cache-hits"
-};
+static const gchar *const count_names[GST_CL_N_COUNTS] = { "uploads", "downloads", "copies",
+  "launches", "allocations", "builds", "cache-hits" };
 
 G_DEFINE_TYPE (GstCLContext, gst_cl_context, GST_TYPE_OBJECT)
 
@@ -128,6 +127,7 @@ gst_cl_context_unwrap (GstContext *context)
   GstCLContext *self = NULL;
 
   if (context && gst_context_has_context_type (context, GST_CL_CONTEXT_TYPE))
-    gst_structure_get (gst_context_get_structure (context), "context", GST_TYPE_CL_CONTEXT, &self, NULL);
+    gst_structure_get (
+        gst_context_get_structure (context), "context", GST_TYPE_CL_CONTEXT, &self, NULL);
   return self;
 }

@@ -6,7 +6,8 @@
 
 G_BEGIN_DECLS
 
-/* The GstContext type. Its structure has the fields "context" (GstCLContext) and "device" (name). */
+/* The GstContext type. Its structure has the fields "context" (GstCLContext) and "device" (name).
+ */
 #define GST_CL_CONTEXT_TYPE "gst.cl.context"
 
 /* Thread-safe. The read-only property "stats" is a GstStructure of guint64 counts: "uploads" and

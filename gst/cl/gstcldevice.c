@@ -30,8 +30,10 @@ describe_device (cl_platform_id platform, cl_device_id id, GError **error)
   cl_bool available = FALSE, compiler = FALSE, unified = FALSE;
   gsize extent[MAX_DIMENSIONS] = { 0 };
 
-#define DEVICE_INFO(key, value) GST_CL_CALL (error, clGetDeviceInfo, id, key, sizeof (value), &(value), NULL)
-#define PLATFORM_INFO(key, value) GST_CL_CALL (error, clGetPlatformInfo, platform, key, sizeof (value), value, NULL)
+#define DEVICE_INFO(key, value) \
+  GST_CL_CALL (error, clGetDeviceInfo, id, key, sizeof (value), &(value), NULL)
+#define PLATFORM_INFO(key, value) \
+  GST_CL_CALL (error, clGetPlatformInfo, platform, key, sizeof (value), value, NULL)
   if (!(PLATFORM_INFO (CL_PLATFORM_NAME, platform_name) &&
           PLATFORM_INFO (CL_PLATFORM_VERSION, platform_version) &&
           DEVICE_INFO (CL_DEVICE_NAME, name) && DEVICE_INFO (CL_DEVICE_VERSION, version) &&
@@ -74,7 +76,8 @@ list_platform (cl_platform_id platform, GPtrArray *devices, GString *faults)
   cl_uint n_ids = 0;
   g_autoptr (GError) error = NULL;
 
-  if (!GST_CL_CALL (&error, clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &n_ids)) {
+  if (!GST_CL_CALL (
+          &error, clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &n_ids)) {
     g_string_append_printf (faults, " %s.", error->message);
     return;
   }
@@ -95,7 +98,8 @@ gst_cl_device_list (GError **error)
   /* Some drivers set themselves up in the first query, and not in a thread-safe way. */
   static GMutex lock;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
-  g_autoptr (GPtrArray) devices = g_ptr_array_new_with_free_func ((GDestroyNotify) gst_cl_device_free);
+  g_autoptr (GPtrArray) devices =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) gst_cl_device_free);
   g_autoptr (GString) faults = g_string_new (NULL);
   g_autoptr (GError) fault = NULL;
   cl_platform_id platforms[MAX_PLATFORMS];
@@ -187,8 +191,10 @@ gst_cl_device_select (const gchar *selector, GError **error)
   for (guint i = 0; i < devices->len; i++) {
     const GstCLDevice *device = devices->pdata[i];
 
-    g_string_append_printf (present, "\n  %u: %s (%s, %s)", i, device->name, type_name (device), device->platform);
-    if (matches (device, i, selector ? selector : "") && (best < 0 || rank (device) > rank (devices->pdata[best])))
+    g_string_append_printf (
+        present, "\n  %u: %s (%s, %s)", i, device->name, type_name (device), device->platform);
+    if (matches (device, i, selector ? selector : "") &&
+        (best < 0 || rank (device) > rank (devices->pdata[best])))
       best = (gint) i;
   }
   if (best < 0) {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "gstcldebug.h"
 #include "gstclerror.h"
+#include "gstcldebug.h"
 
 #define STATUS(name) [-(name)] = #name
 
@@ -72,7 +72,8 @@ gst_cl_check (cl_int status, const gchar *call, GError **error)
     return TRUE;
 
   gboolean listed = status < 0 && status > -(cl_int) G_N_ELEMENTS (status_names);
-  const gchar *name = listed && status_names[-status] ? status_names[-status] : "a driver's own code";
+  const gchar *name =
+      listed && status_names[-status] ? status_names[-status] : "a driver's own code";
 
   if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY)
     g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT,

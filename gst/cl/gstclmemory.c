@@ -74,12 +74,14 @@ gst_cl_allocator_alloc (GstAllocator *allocator, gsize size, GstAllocationParams
 
   /* Zeroed margins, and more alignment than OpenCL promises, are the system allocator's job. */
   if (params->align >= sizeof (cl_int16) ||
-      (total > size && params->flags & (GST_MEMORY_FLAG_ZERO_PREFIXED | GST_MEMORY_FLAG_ZERO_PADDED))) {
+      (total > size &&
+          params->flags & (GST_MEMORY_FLAG_ZERO_PREFIXED | GST_MEMORY_FLAG_ZERO_PADDED))) {
     g_free (memory);
     return gst_allocator_alloc (NULL, size, params);
   }
 
-  gst_memory_init (GST_MEMORY_CAST (memory), params->flags, allocator, NULL, total, params->align, params->prefix, size);
+  gst_memory_init (GST_MEMORY_CAST (memory), params->flags, allocator, NULL, total, params->align,
+      params->prefix, size);
   memory->storage = take_storage (GST_CL_ALLOCATOR (allocator), total);
   return GST_MEMORY_CAST (memory);
 }
@@ -96,7 +98,8 @@ static gpointer
 gst_cl_memory_map (GstMemory *memory, GstMapInfo *info, gsize size)
 {
   g_autoptr (GError) error = NULL;
-  gpointer data = gst_cl_storage_map (((Memory *) memory)->storage, (info->flags & GST_MAP_WRITE) != 0, &error);
+  gpointer data =
+      gst_cl_storage_map (((Memory *) memory)->storage, (info->flags & GST_MAP_WRITE) != 0, &error);
 
   if (error) {
     g_autoptr (GstElement) owner = g_weak_ref_get (&GST_CL_ALLOCATOR (memory->allocator)->owner);
@@ -120,8 +123,9 @@ gst_cl_memory_share (GstMemory *memory, gssize offset, gssize size)
   GstMemory *parent = memory->parent ? memory->parent : memory;
   Memory *share = g_new (Memory, 1);
 
-  gst_memory_init (GST_MEMORY_CAST (share), GST_MINI_OBJECT_FLAGS (parent) | GST_MINI_OBJECT_FLAG_LOCK_READONLY,
-      memory->allocator, parent, memory->maxsize, memory->align, memory->offset + offset,
+  gst_memory_init (GST_MEMORY_CAST (share),
+      GST_MINI_OBJECT_FLAGS (parent) | GST_MINI_OBJECT_FLAG_LOCK_READONLY, memory->allocator,
+      parent, memory->maxsize, memory->align, memory->offset + offset,
       size < 0 ? memory->size - offset : (gsize) size);
   share->storage = ((Memory *) memory)->storage;
   return GST_MEMORY_CAST (share);
@@ -170,13 +174,15 @@ gst_cl_allocator_new (GstCLContext *context, GstElement *owner)
 GstCLContext *
 gst_cl_memory_get_context (GstMemory *memory)
 {
-  return GST_IS_CL_ALLOCATOR (memory->allocator) ? GST_CL_ALLOCATOR (memory->allocator)->context : NULL;
+  return GST_IS_CL_ALLOCATOR (memory->allocator) ? GST_CL_ALLOCATOR (memory->allocator)->context
+                                                 : NULL;
 }
 
 GstCLStorage *
 gst_cl_memory_get_storage (GstMemory *memory, GstCLContext *context)
 {
-  return context && gst_cl_memory_get_context (memory) == context ? ((Memory *) memory)->storage : NULL;
+  return context && gst_cl_memory_get_context (memory) == context ? ((Memory *) memory)->storage
+                                                                  : NULL;
 }
 
 gboolean

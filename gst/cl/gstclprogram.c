@@ -30,7 +30,8 @@ load_binary (GstCLContext *context, const gchar *path, const gchar *options)
     return NULL;
 
   const guchar *data = g_bytes_get_data (binary, &size);
-  cl_program program = clCreateProgramWithBinary (context->handle, 1, &context->device->id, &size, &data, NULL, NULL);
+  cl_program program = clCreateProgramWithBinary (
+      context->handle, 1, &context->device->id, &size, &data, NULL, NULL);
   if (program && clBuildProgram (program, 0, NULL, options, NULL, NULL) != CL_SUCCESS)
     g_clear_pointer (&program, clReleaseProgram);
   return program;
@@ -41,7 +42,8 @@ store_binary (cl_program program, const gchar *path)
 {
   gsize size = 0;
 
-  if (clGetProgramInfo (program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) != CL_SUCCESS || size == 0)
+  if (clGetProgramInfo (program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) != CL_SUCCESS ||
+      size == 0)
     return;
 
   gpointer data = g_malloc0 (size);
@@ -75,13 +77,15 @@ compile (GstCLContext *context, const GstCLSource *source, const gchar *options,
     return program;
 
   g_autofree gchar *log = get_build_log (program, context->device->id);
-  g_set_error (error, failure->domain, failure->code, "Could not build %s: %s\n%s", source->name, failure->message, log);
+  g_set_error (error, failure->domain, failure->code, "Could not build %s: %s\n%s", source->name,
+      failure->message, log);
   clReleaseProgram (program);
   return NULL;
 }
 
 static cl_program
-load_or_compile (GstCLContext *context, const GstCLSource *source, const gchar *options, GError **error)
+load_or_compile (
+    GstCLContext *context, const GstCLSource *source, const gchar *options, GError **error)
 {
   g_autofree gchar *path = gst_cl_cache_path (context->device, source, options);
   gint64 start = g_get_monotonic_time ();
@@ -101,7 +105,8 @@ load_or_compile (GstCLContext *context, const GstCLSource *source, const gchar *
 }
 
 cl_program
-gst_cl_program_get (GstCLContext *context, const GstCLSource *source, const gchar *options, GError **error)
+gst_cl_program_get (
+    GstCLContext *context, const GstCLSource *source, const gchar *options, GError **error)
 {
   g_autofree gchar *key = g_strconcat (source->digest, options, NULL);
 

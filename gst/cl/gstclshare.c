@@ -40,9 +40,11 @@ from_peers (GstElement *element, GstPadDirection direction, const GstCLDevice *w
 }
 
 static GstCLContext *
-from_application_or_new (GstElement *element, const gchar *selector, const GstCLDevice *wanted, GError **error)
+from_application_or_new (
+    GstElement *element, const gchar *selector, const GstCLDevice *wanted, GError **error)
 {
-  gst_element_post_message (element, gst_message_new_need_context (GST_OBJECT (element), GST_CL_CONTEXT_TYPE));
+  gst_element_post_message (
+      element, gst_message_new_need_context (GST_OBJECT (element), GST_CL_CONTEXT_TYPE));
 
   GstCLContext *context = from_element (element, wanted);
   if (context)
@@ -53,7 +55,8 @@ from_application_or_new (GstElement *element, const gchar *selector, const GstCL
     GstContext *wrapped = gst_cl_context_wrap (context, FALSE);
 
     gst_element_set_context (element, wrapped);
-    gst_element_post_message (element, gst_message_new_have_context (GST_OBJECT (element), wrapped));
+    gst_element_post_message (
+        element, gst_message_new_have_context (GST_OBJECT (element), wrapped));
   }
   return context;
 }
@@ -81,7 +84,8 @@ gst_cl_share_find (GstElement *element, const gchar *selector, GError **error)
 }
 
 gboolean
-gst_cl_share_answer (GstElement *element, GstCLContext *current, const gchar *selector, GstQuery *query)
+gst_cl_share_answer (
+    GstElement *element, GstCLContext *current, const gchar *selector, GstQuery *query)
 {
   g_autoptr (GstCLContext) context = NULL;
   const gchar *type;

@@ -9,4 +9,5 @@
 GstCLContext *gst_cl_share_find (GstElement *element, const gchar *selector, GError **error);
 
 /* Answers a context query if @element has a context (@current), or will insist on one. */
-gboolean gst_cl_share_answer (GstElement *element, GstCLContext *current, const gchar *selector, GstQuery *query);
+gboolean gst_cl_share_answer (
+    GstElement *element, GstCLContext *current, const gchar *selector, GstQuery *query);

@@ -50,7 +50,8 @@ GstCLSource *
 gst_cl_source_new (const gchar *name, const gchar *text)
 {
   g_autoptr (GHashTable) included = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (GRegex) directive = g_regex_new ("^\\s*#\\s*include\\s*\"([^\"]+)\"", G_REGEX_RAW, 0, NULL);
+  g_autoptr (GRegex) directive =
+      g_regex_new ("^\\s*#\\s*include\\s*\"([^\"]+)\"", G_REGEX_RAW, 0, NULL);
   Expansion expansion = { g_string_new (NULL), included, directive };
   GstCLSource *source = g_new (GstCLSource, 1);
 

@@ -49,7 +49,8 @@ gst_cl_storage_new (GstCLContext *context, gsize size)
 }
 
 static gboolean
-create_buffer (GstCLStorage *self, cl_mem *buffer, cl_mem_flags flags, gpointer data, GError **error)
+create_buffer (
+    GstCLStorage *self, cl_mem *buffer, cl_mem_flags flags, gpointer data, GError **error)
 {
   const GstCLDevice *device = self->context->device;
   cl_int status;
@@ -85,7 +86,9 @@ is_shared (const GstCLStorage *self)
 static gboolean
 ensure_handle (GstCLStorage *self, GError **error)
 {
-  return self->handle || create_buffer (self, &self->handle, is_shared (self) ? CL_MEM_ALLOC_HOST_PTR : 0, NULL, error);
+  return self->handle ||
+      create_buffer (
+          self, &self->handle, is_shared (self) ? CL_MEM_ALLOC_HOST_PTR : 0, NULL, error);
 }
 
 static gboolean
@@ -151,7 +154,8 @@ typedef enum {
 } Move;
 
 static gboolean
-enqueue_move (GstCLStorage *self, Move move, cl_command_queue queue, const GPtrArray *after, cl_event *event, GError **error)
+enqueue_move (GstCLStorage *self, Move move, cl_command_queue queue, const GPtrArray *after,
+    cl_event *event, GError **error)
 {
   const cl_event *events = gst_cl_event_list_get (after);
   gsize size = MAX (self->size, 1);
@@ -160,15 +164,20 @@ enqueue_move (GstCLStorage *self, Move move, cl_command_queue queue, const GPtrA
   switch (move) {
     case UPLOAD:
       gst_cl_context_count (self->context, GST_CL_COUNT_UPLOADS, size);
-      return GST_CL_CALL (error, clEnqueueWriteBuffer, queue, self->handle, CL_FALSE, 0, size, self->host, after->len, events, event);
+      return GST_CL_CALL (error, clEnqueueWriteBuffer, queue, self->handle, CL_FALSE, 0, size,
+          self->host, after->len, events, event);
     case DOWNLOAD:
       gst_cl_context_count (self->context, GST_CL_COUNT_DOWNLOADS, size);
-      return GST_CL_CALL (error, clEnqueueReadBuffer, queue, self->handle, CL_FALSE, 0, size, self->host, after->len, events, event);
+      return GST_CL_CALL (error, clEnqueueReadBuffer, queue, self->handle, CL_FALSE, 0, size,
+          self->host, after->len, events, event);
     case UNMAP:
-      return GST_CL_CALL (error, clEnqueueUnmapMemObject, queue, self->handle, g_steal_pointer (&self->host), after->len, events, event);
+      return GST_CL_CALL (error, clEnqueueUnmapMemObject, queue, self->handle,
+          g_steal_pointer (&self->host), after->len, events, event);
     default:
       self->mapped_for_writing = move == MAP_TO_WRITE;
-      self->host = clEnqueueMapBuffer (queue, self->handle, CL_FALSE, CL_MAP_READ | (self->mapped_for_writing ? CL_MAP_WRITE : 0), 0, size, after->len, events, event, &status);
+      self->host = clEnqueueMapBuffer (queue, self->handle, CL_FALSE,
+          CL_MAP_READ | (self->mapped_for_writing ? CL_MAP_WRITE : 0), 0, size, after->len, events,
+          event, &status);
       return gst_cl_check (status, "clEnqueueMapBuffer", error);
   }
 }
@@ -233,7 +242,8 @@ gst_cl_storage_free (GstCLStorage *self)
   if (self->host) {
     cl_command_queue queue = self->context->stream->upload;
 
-    clEnqueueUnmapMemObject (queue, self->pinned ? self->pinned : self->handle, self->host, 0, NULL, NULL);
+    clEnqueueUnmapMemObject (
+        queue, self->pinned ? self->pinned : self->handle, self->host, 0, NULL, NULL);
     clFinish (queue);
   }
   gst_cl_event_replace (&self->transfer, NULL);
@@ -331,7 +341,8 @@ gst_cl_storage_acquire (GstCLStorage *self, GstCLStream *stream, gboolean write,
 }
 
 void
-gst_cl_storage_collect_events (GstCLStorage *self, cl_command_queue queue, gboolean write, GPtrArray *events)
+gst_cl_storage_collect_events (
+    GstCLStorage *self, cl_command_queue queue, gboolean write, GPtrArray *events)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 

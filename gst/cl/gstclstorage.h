@@ -13,7 +13,8 @@ typedef struct _GstCLStorage GstCLStorage;
 GstCLStorage *gst_cl_storage_new (GstCLContext *context, gsize size);
 
 /* A read-only view of host memory, which must outlive all commands that use it. */
-GstCLStorage *gst_cl_storage_new_wrapped (GstCLContext *context, gpointer data, gsize size, GError **error);
+GstCLStorage *gst_cl_storage_new_wrapped (
+    GstCLContext *context, gpointer data, gsize size, GError **error);
 
 void gst_cl_storage_free (GstCLStorage *self);
 
@@ -34,17 +35,20 @@ void gst_cl_storage_unmap (GstCLStorage *self, gboolean write);
 
 /* Starts to bring the bytes to the device. Returns FALSE without an error if a mapping that the
  * host still holds rules this access out. */
-gboolean gst_cl_storage_acquire (GstCLStorage *self, GstCLStream *stream, gboolean write, GError **error);
+gboolean gst_cl_storage_acquire (
+    GstCLStorage *self, GstCLStream *stream, gboolean write, GError **error);
 
 /* The buffer of an acquired storage. */
 cl_mem gst_cl_storage_get_handle (const GstCLStorage *self);
 
 /* Adds to @events a reference to each event that a command on @queue has to wait for. */
-void gst_cl_storage_collect_events (GstCLStorage *self, cl_command_queue queue, gboolean write, GPtrArray *events);
+void gst_cl_storage_collect_events (
+    GstCLStorage *self, cl_command_queue queue, gboolean write, GPtrArray *events);
 
 /* Notes a command that has been enqueued on @queue. */
-void gst_cl_storage_record (GstCLStorage *self, cl_command_queue queue, gboolean write, cl_event event);
+void gst_cl_storage_record (
+    GstCLStorage *self, cl_command_queue queue, gboolean write, cl_event event);
 
-/* Says that @author has enqueued all its writes. If the host read what @author wrote here last time,
- * the way to the host starts now. */
+/* Says that @author has enqueued all its writes. If the host read what @author wrote here last
+ * time, the way to the host starts now. */
 gboolean gst_cl_storage_publish (GstCLStorage *self, gconstpointer author, GError **error);

@@ -19,11 +19,13 @@ gst_cl_stream_new (cl_context context, cl_device_id device, GError **error)
   GstCLStream *stream = g_atomic_rc_box_new0 (GstCLStream);
   cl_command_queue *queues[] = { &stream->upload, &stream->compute, &stream->download };
 
-  stream->profiled = gst_debug_category_get_threshold (gst_cl_profile_category ()) >= GST_LEVEL_DEBUG;
+  stream->profiled =
+      gst_debug_category_get_threshold (gst_cl_profile_category ()) >= GST_LEVEL_DEBUG;
   for (gsize i = 0; i < G_N_ELEMENTS (queues); i++) {
     cl_int status;
 
-    *queues[i] = clCreateCommandQueue (context, device, stream->profiled ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
+    *queues[i] = clCreateCommandQueue (
+        context, device, stream->profiled ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
     if (!gst_cl_check (status, "clCreateCommandQueue", error)) {
       gst_cl_stream_unref (stream);
       return NULL;

@@ -1,0 +1,8 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The gst-clvision library. */
+#pragma once
+
+#include <gst/cl/gstclconvert.h>
+#include <gst/cl/gstclelement.h>
+#include <gst/cl/gstclfile.h>
+#include <gst/cl/gstclmemory.h>

@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* One launch of a kernel: name it, give its build-time constants and then its arguments in order,
+ * and run it, which also ends the GstCLKernel. Errors go to the job.
+ *
+ * Each set of constants is a program of its own, built on first use: keep values that users
+ * animate out of them. kernels/vector.h lists the constants that every program gets. */
+#pragma once
+
+#include <gst/cl/gstcljob.h>
+#include <gst/cl/gstclsource.h>
+
+G_BEGIN_DECLS
+
+typedef struct _GstCLKernel GstCLKernel;
+
+/* @file is a path under kernels/. */
+GstCLKernel *gst_cl_kernel_new (GstCLJob *job, const gchar *file, const gchar *name);
+GstCLKernel *gst_cl_kernel_new_from_source (
+    GstCLJob *job, const GstCLSource *source, const gchar *name);
+
+/* Constants are numbers, so no text can reach the build options. A list is separated by commas. */
+void gst_cl_kernel_define (GstCLKernel *self, const gchar *name, gint value);
+void gst_cl_kernel_define_list (
+    GstCLKernel *self, const gchar *name, const gint *values, guint n_values);
+
+/* Chooses LANES for each kind of device, in place of 4 and 16, and returns the one that applies.
+ * Each is a power of two from 2 on; more than 16 (up to 64) is granted only with native vectors. */
+gint gst_cl_kernel_set_lanes (GstCLKernel *self, gint gpu, gint cpu);
+
+/* Arguments. A plane is INPUT (name) or OUTPUT (name) in the kernel; an output may also be read. */
+void gst_cl_kernel_add_input (GstCLKernel *self, const GstCLPlane *plane);
+void gst_cl_kernel_add_output (GstCLKernel *self, const GstCLPlane *plane);
+void gst_cl_kernel_add_read (GstCLKernel *self, GstCLStorage *storage);
+void gst_cl_kernel_add_write (GstCLKernel *self, GstCLStorage *storage);
+void gst_cl_kernel_add_table (GstCLKernel *self, gconstpointer data, gsize size);
+void gst_cl_kernel_add_local (GstCLKernel *self, gsize size);
+void gst_cl_kernel_add_int (GstCLKernel *self, gint value);
+void gst_cl_kernel_add_float (GstCLKernel *self, gdouble value);
+void gst_cl_kernel_add_value (
+    GstCLKernel *self, gconstpointer value, gsize size); /* up to 64 bytes */
+
+/* Asks for work-groups of this shape, in powers of two. Each side is halved as often as the device
+ * and the kernel need, so kernels use get_local_size. The default is 32x8 on a GPU, 1x1 on a CPU.
+ */
+void gst_cl_kernel_set_group (GstCLKernel *self, gint width, gint height);
+
+/* Runs at least @columns x @rows work-items: each count is rounded up to whole groups. */
+void gst_cl_kernel_run (GstCLKernel *self, gint columns, gint rows);
+
+/* Runs exactly @columns x @rows work-groups. */
+void gst_cl_kernel_run_groups (GstCLKernel *self, gint columns, gint rows);
+
+/* Runs a kernel that has FOR_EACH_CELL (x, y, columns, rows). On a GPU a work-item takes one cell.
+ * On a CPU it takes a band of rows, or a tile of about the size that was set. */
+void gst_cl_kernel_set_tile (GstCLKernel *self, gint columns, gint rows);
+void gst_cl_kernel_run_cells (GstCLKernel *self, gint columns, gint rows);
+
+/* Runs a kernel that has FOR_EACH_SPAN (x, y, plane): a cell for each LANES values of a row. */
+void gst_cl_kernel_run_spans (GstCLKernel *self, const GstCLPlane *plane);
+
+/* Only builds the program, so that a later frame will not stall for it. */
+void gst_cl_kernel_prepare (GstCLKernel *self);
+
+/* The number of @step that it takes to cover @size. */
+static inline gint
+gst_cl_cover (gint size, gint step)
+{
+  return (size + step - 1) / step;
+}
+
+G_END_DECLS
