@@ -1,0 +1,36 @@
+import cv2
+
+import npp
+from row import Row
+
+DEGREES = 30
+
+
+def matrix(p):
+    return cv2.getRotationMatrix2D(((p.width - 1) / 2, (p.height - 1) / 2), DEGREES, 1)
+
+
+def black(p):
+    if p.format == "NV12":
+        return (128, 128) if p.index else 16
+    return 0, 0, 0, 255
+
+
+def rotate(interpolation, flags, npp_mode):
+    def opencv(p):
+        turn = p.once(lambda: matrix(p))
+        return cv2.warpAffine(p.src, turn, p.size, p.dst, flags, borderValue=black(p))
+
+    def with_npp(p):
+        images = p.src, p.roi, p.step, p.rect, p.dst, p.dst_step, p.dst_rect
+        return f"nppiWarpAffine_8u_C{p.channels}R", *images, matrix(p), npp_mode
+
+    launch = f"clrotate degrees={DEGREES} interpolation={interpolation}"
+    return Row(f"rotate-{interpolation}", launch, opencv, with_npp)
+
+
+ROWS = [
+    rotate("nearest", cv2.INTER_NEAREST, npp.NEAREST),
+    rotate("linear", cv2.INTER_LINEAR, npp.LINEAR),
+    rotate("cubic", cv2.INTER_CUBIC, npp.CUBIC),
+]

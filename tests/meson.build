@@ -1,0 +1,15 @@
+# Helpers that the Python suites load. tests/run runs everything.
+
+shared_library('bench', 'bench/floor.c', 'bench/timing.c', dependencies: gstcl_dep)
+
+# Debian ships opencv4.pc only with the whole of OpenCV, so look for the two libraries needed.
+if add_languages('cpp', required: false, native: false)
+  cpp = meson.get_compiler('cpp')
+  opencv_args = ['-isystem', '/usr/include/opencv4']
+  opencv = [cpp.find_library('opencv_core', required: false),
+            cpp.find_library('opencv_objdetect', required: false)]
+  if opencv[1].found() and cpp.has_header('opencv2/objdetect.hpp', args: opencv_args)
+    shared_library('cascadepeer', 'support/cascadepeer.cpp',
+      cpp_args: opencv_args, dependencies: opencv, gnu_symbol_visibility: 'default')
+  endif
+endif
