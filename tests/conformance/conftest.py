@@ -76,6 +76,7 @@ def pytest_runtestloop(session):
     folder = session.config.getoption("claims")
     if not folder or session.testsfailed:
         return None
+    session.config.option.no_summary = True  # shards.py prints the failures
     mine = _claim(session, folder)
     item = next(mine, None)
     while item:
@@ -92,3 +93,5 @@ def pytest_runtest_makereport(item):
     if hasattr(item, "claim") and (report.when == "call" or not report.passed):
         with open(item.claim, "a") as claim:
             print(report.outcome, file=claim)
+        if report.failed:  # at once, since a later test may kill the process
+            item.claim.with_suffix(".why").write_text(f"{report.longreprtext}\n{report.capstderr}")
