@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gstclfacefinder.h"
+
+#include <math.h>
+
+G_DEFINE_FLAGS_TYPE (GstCLFaceFlags, gst_cl_face_flags, G_DEFINE_ENUM_VALUE (1, "do-canny-pruning"))
+
+void
+gst_cl_face_finder_prepare (GstCLFaceFinder *self, GstCLJob *job, const GstCLFaceSettings *settings)
+{
+  const gchar *profile = settings->profile;
+
+  if (!profile || !*profile) {
+    gst_cl_job_fail (job, "profile names no cascade file");
+    return;
+  }
+
+  g_autofree gchar *path =
+      g_str_equal (profile, GST_CL_FACE_PROFILE) ? gst_cl_cascade_locate (profile) : g_strdup (profile);
+  if (!path) {
+    gst_cl_job_take_error (job, g_error_new (GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND,
+        "The cascade \"%s\" is not installed. Install OpenCV's data (opencv-data on Debian and Ubuntu), or set profile.", profile));
+  }
+  gst_cl_cascade_search_load (&self->search, job, path);
+}
+
+static gdouble
+measure_deviation (GstCLJob *job, const GstCLPlane *luma)
+{
+  gsize size = (gsize) luma->height * 2 * sizeof (guint32);
+  g_autofree guint32 *rows = g_malloc (size);
+  GstCLStorage *storage = gst_cl_job_scratch (job, size);
+  GstCLKernel *kernel = gst_cl_kernel_new (job, "face/contrast.cl", "sum_rows");
+
+  gst_cl_kernel_add_input (kernel, luma);
+  gst_cl_kernel_add_write (kernel, storage);
+  gst_cl_kernel_set_group (kernel, gst_cl_job_get_device (job)->gpu_shapes ? 64 : 1, 1);
+  gst_cl_job_fill (job, storage, 0, 0, size);
+  gst_cl_kernel_run_groups (kernel, 1, luma->height);
+  gst_cl_job_read (job, storage, 0, rows, size);
+
+  gdouble sum = 0, squares = 0, count = (gdouble) luma->width * luma->height;
+  for (gsize y = 0; y < (gsize) luma->height; y++) {
+    sum += rows[2 * y];
+    squares += rows[2 * y + 1];
+  }
+  return sqrt (MAX (squares - sum * sum / count, 0) / count);
+}
+
+GArray *
+gst_cl_face_finder_find (GstCLFaceFinder *self, GstCLJob *job, const GstCLFaceSettings *settings)
+{
+  GArray *faces = g_array_new (FALSE, FALSE, sizeof (GstCLFace));
+  const GstCLPlane *luma = gst_cl_job_luma (job, gst_cl_job_input (job));
+
+  if (gst_cl_job_has_failed (job) ||
+      (settings->min_stddev > 0 && measure_deviation (job, luma) < settings->min_stddev))
+    return faces;
+
+  GstCLCascadeRegion frame = { { 0, 0, luma->width, luma->height }, settings->min_size_width,
+    settings->min_size_height, settings->max_size_width, settings->max_size_height };
+  g_autoptr (GPtrArray) found = gst_cl_cascade_search_run (self->search, job, luma, &frame, 1,
+      settings->scale_factor, settings->min_neighbors);
+  const GArray *boxes = g_ptr_array_index (found, 0);
+
+  for (guint i = 0; i < boxes->len; i++) {
+    GstCLFace face = { .box = g_array_index (boxes, GstVideoRectangle, i) };
+    g_array_append_val (faces, face);
+  }
+  return faces;
+}
+
+void
+gst_cl_face_finder_clear (GstCLFaceFinder *self)
+{
+  g_clear_pointer (&self->search, gst_cl_cascade_search_free);
+}

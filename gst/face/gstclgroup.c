@@ -1,0 +1,157 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gstclgroup.h"
+
+#include <math.h>
+
+/* Edges may differ by a box's size over this. */
+#define TOLERANCE_DIVISOR 5
+
+/* A cluster of fewer boxes gives way to any cluster around it. */
+#define FIRM_CLUSTER 3
+
+typedef struct {
+  GstVideoRectangle box;
+  guint index;
+} Entry;
+
+typedef struct {
+  gint64 x, y, w, h; /* sums */
+  guint count;
+  GstVideoRectangle mean;
+} Cluster;
+
+static gint
+slack (const GstVideoRectangle *a, const GstVideoRectangle *b)
+{
+  return (MIN (a->w, b->w) + MIN (a->h, b->h)) / (2 * TOLERANCE_DIVISOR);
+}
+
+static gboolean
+similar (const GstVideoRectangle *a, const GstVideoRectangle *b)
+{
+  gint near_edges = MAX (ABS (a->x - b->x), ABS (a->y - b->y));
+  gint far_edges = MAX (ABS (a->x + a->w - b->x - b->w), ABS (a->y + a->h - b->y - b->h));
+
+  return MAX (near_edges, far_edges) <= slack (a, b);
+}
+
+static guint
+find_root (guint *parents, guint index)
+{
+  while (parents[index] != index) {
+    parents[index] = parents[parents[index]];
+    index = parents[index];
+  }
+  return index;
+}
+
+static gint
+compare_lefts (gconstpointer a, gconstpointer b)
+{
+  return ((const Entry *) a)->box.x - ((const Entry *) b)->box.x;
+}
+
+/* Returns a forest in which each box leads to the first box of its cluster. */
+static guint *
+link_similar (const GArray *boxes)
+{
+  guint *parents = g_new0 (guint, boxes->len);
+  g_autofree guint *others = g_new0 (guint, boxes->len);
+  g_autofree Entry *entries = g_new (Entry, boxes->len);
+
+  for (guint i = 0; i < boxes->len; i++) {
+    parents[i] = i;
+    entries[i] = (Entry){ g_array_index (boxes, GstVideoRectangle, i), i };
+  }
+  qsort (entries, boxes->len, sizeof (Entry), compare_lefts);
+
+  for (guint i = 0; i < boxes->len; i++) {
+    const GstVideoRectangle *box = &entries[i].box;
+    gint reach = box->x + slack (box, box);
+    guint root = find_root (parents, entries[i].index), n_similar = 0;
+
+    /* Listing them first spares a branch that could not be predicted. */
+    for (guint j = i + 1; j < boxes->len && entries[j].box.x <= reach; j++) {
+      others[n_similar] = entries[j].index;
+      n_similar += similar (box, &entries[j].box);
+    }
+    for (guint j = 0; j < n_similar; j++) {
+      guint other = find_root (parents, others[j]);
+
+      parents[MAX (root, other)] = MIN (root, other);
+      root = MIN (root, other);
+    }
+  }
+  return parents;
+}
+
+/* In single precision, so that halves round as they do in OpenCV. */
+static gint
+mean (gint64 sum, guint count)
+{
+  return (gint) lrintf ((gfloat) sum * (1.0f / (gfloat) count));
+}
+
+static GArray *
+find_clusters (const GArray *boxes, guint min_neighbors)
+{
+  g_autofree guint *parents = link_similar (boxes);
+  g_autofree Cluster *all = g_new0 (Cluster, boxes->len);
+  GArray *clusters = g_array_new (FALSE, FALSE, sizeof (Cluster));
+
+  for (guint i = 0; i < boxes->len; i++) {
+    const GstVideoRectangle *box = &g_array_index (boxes, GstVideoRectangle, i);
+    Cluster *cluster = &all[find_root (parents, i)];
+
+    cluster->x += box->x;
+    cluster->y += box->y;
+    cluster->w += box->w;
+    cluster->h += box->h;
+    cluster->count++;
+  }
+  for (guint i = 0; i < boxes->len; i++) {
+    Cluster *c = &all[i];
+
+    if (c->count <= min_neighbors)
+      continue;
+    c->mean = (GstVideoRectangle){ mean (c->x, c->count), mean (c->y, c->count),
+      mean (c->w, c->count), mean (c->h, c->count) };
+    g_array_append_val (clusters, *c);
+  }
+  return clusters;
+}
+
+static gboolean
+swallows (const Cluster *outer, const Cluster *inner)
+{
+  const GstVideoRectangle *a = &outer->mean, *b = &inner->mean;
+
+  if (inner->count >= FIRM_CLUSTER && outer->count <= inner->count)
+    return FALSE;
+
+  gint dx = (a->w + TOLERANCE_DIVISOR / 2) / TOLERANCE_DIVISOR;
+  gint dy = (a->h + TOLERANCE_DIVISOR / 2) / TOLERANCE_DIVISOR;
+  return b->x >= a->x - dx && b->y >= a->y - dy && b->x + b->w <= a->x + a->w + dx &&
+      b->y + b->h <= a->y + a->h + dy;
+}
+
+GArray *
+gst_cl_group_boxes (GArray *boxes, guint min_neighbors)
+{
+  if (min_neighbors == 0 || boxes->len == 0)
+    return g_array_ref (boxes);
+
+  g_autoptr (GArray) found = find_clusters (boxes, min_neighbors);
+  const Cluster *clusters = (const Cluster *) found->data;
+  GArray *groups = g_array_new (FALSE, FALSE, sizeof (GstVideoRectangle));
+
+  for (guint i = 0; i < found->len; i++) {
+    guint j = 0;
+
+    while (j < found->len && (j == i || !swallows (&clusters[j], &clusters[i])))
+      j++;
+    if (j == found->len)
+      g_array_append_val (groups, clusters[i].mean);
+  }
+  return groups;
+}
