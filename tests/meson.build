@@ -1,4 +1,6 @@
-# Helpers that the Python suites load. tests/run runs everything.
+# tests/run runs everything. The libraries here are helpers that the Python suites load.
+
+subdir('check')
 
 shared_library('bench', 'bench/floor.c', 'bench/timing.c', dependencies: gstcl_dep)
 
@@ -13,3 +15,8 @@ if add_languages('cpp', required: false, native: false)
       cpp_args: opencv_args, dependencies: opencv, gnu_symbol_visibility: 'default')
   endif
 endif
+
+shared_library('driver', 'support/driver.c',
+  dependencies: [dependency('OpenCL').partial_dependency(compile_args: true),
+                 meson.get_compiler('c').find_library('dl', required: false)],
+  gnu_symbol_visibility: 'default')

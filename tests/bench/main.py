@@ -17,7 +17,7 @@ LINE = "{:<24} {:<9} {:>9} {:>9} {:>9} {:>8} {:>7} {:>7}  {}"
 
 def parse_arguments():
     parser = argparse.ArgumentParser(prog="tests/bench/run", description=__doc__)
-    parser.add_argument("names", nargs="*", help="regular expressions for FAMILY/ROW")
+    parser.add_argument("names", nargs="*", help="regular expressions for FAMILY/ROW, or startup")
     parser.add_argument("--sizes", help="such as 480p,1080p,4K,1281x723 (default: each row's)")
     parser.add_argument("--formats", help="those of each row's to time; +YUY2 forces another")
     parser.add_argument("--json", type=Path, help="also write the results to this file")
@@ -37,6 +37,7 @@ import cv2  # noqa: E402
 
 import ours  # noqa: E402
 import peers  # noqa: E402
+import startup  # noqa: E402
 from clock import Clock  # noqa: E402
 from row import SIZES  # noqa: E402
 from support import device  # noqa: E402
@@ -137,6 +138,11 @@ def show(result):
     print(LINE.format(result["name"], result["format"], size, *times, *ratios, "; ".join(remarks)))
 
 
+def save(report):
+    if options.json:
+        options.json.write_text(json.dumps(report, indent=1))
+
+
 def main():
     sys.stdout.reconfigure(line_buffering=True)
     if options.list:
@@ -158,8 +164,11 @@ def main():
                 dict(zip(("name", "format", "width", "height"), (row.name, *case))) | result
             )
             show(results[-1])
-            if options.json:
-                options.json.write_text(json.dumps(report, indent=1))
+            save(report)
+    if is_chosen("startup"):
+        report["startup"] = startup.measure()
+        startup.show(report["startup"])
+        save(report)
 
     if ratios := [result["ratio"] for result in results if "ratio" in result]:
         mean = statistics.geometric_mean(ratios)

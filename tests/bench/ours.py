@@ -48,9 +48,8 @@ def time_fragment(clock, fragment, turns, memory):
 
         allocator = None
         if memory == "device":
-            context = device.shared_context().pointer
-            allocator = own(device.library()("gst_cl_allocator_new", "ppp", context, None))
-        frames = [own(buffers.to_buffer(f, 0, allocator), gst.unref) for t in turns for f in t]
+            allocator = own(device.shared_context().new_allocator())
+        frames = [own(buffers.to_buffer(f, allocator), gst.unref) for t in turns for f in t]
 
         # One frame the ordinary way, which negotiates; the rest go straight to the pads.
         pipeline = stack.enter_context(Pipeline(fragment, len(turns[0])))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from support import gst
+from support import driver, gst
 from support.paths import EXTRA_DATA
 
 TUNINGS = ["cpu", "gpu"]
@@ -21,6 +21,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    driver.load()
     gst.watch_log()
     # PoCL keeps a cache of its own, and takes as long again to export a program for ours.
     os.environ.setdefault("GST_CL_CACHE_DIR", "")

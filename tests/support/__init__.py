@@ -11,9 +11,10 @@ from .frames import (
     assert_close,
 )
 from .grid import grid
+from .launch import BusError, Launch
 from .paths import BUILD, DATA, ROOT
 from .pictures import from_rgb, noise, photo, read_rgb
-from .pipeline import BusError, Pipeline, error_of, run
+from .pipeline import Pipeline, error_of, run
 
 __all__ = [
     "BUILD",
@@ -25,6 +26,7 @@ __all__ = [
     "YUV_FORMATS",
     "BusError",
     "Frame",
+    "Launch",
     "Layout",
     "Pipeline",
     "Roi",

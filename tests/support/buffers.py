@@ -11,6 +11,7 @@ from .gst import call
 MATRIX_CAPS = "application/x-cl-matrix"
 FRAME_RATE = 30
 _NO_TIME = 2**64 - 1
+_garbage = np.random.default_rng(0)
 
 
 def _fields(fields):
@@ -73,11 +74,10 @@ def _read_roi(address):
     return Roi(meta.x, meta.y, meta.width, meta.height, kind, meta.id, meta.parent_id, params)
 
 
-def to_buffer(frame, index=0, allocator=None):
-    """`index` gives the timestamp, unless the frame has its own."""
+def to_buffer(frame, allocator=None):
     layout = frame.layout
     offsets, strides, size = _custom_layout(frame, layout) if layout else _default_layout(frame)
-    data = np.resize(np.random.default_rng(index).integers(0, 256, 4099, np.uint8), size)
+    data = np.resize(_garbage.integers(0, 256, 4099, np.uint8), size)
     for plane, offset, stride in zip(frame.planes, offsets, strides):
         _view(data, plane, offset, stride)[...] = plane
 
@@ -94,11 +94,13 @@ def to_buffer(frame, index=0, allocator=None):
         call("gst_buffer_add_video_meta_full", "ppiiuuupp", buffer, 0, *shape, *places)
     for roi in frame.rois:
         _add_roi(buffer, roi)
+    return buffer
 
+
+def stamp(buffer, index, pts=None):
     header = gst.Buffer.from_address(buffer)
     start, end = (i * gst.SECOND // FRAME_RATE for i in (index, index + 1))
-    header.pts, header.duration = start if frame.pts is None else frame.pts, end - start
-    return buffer
+    header.pts, header.duration = start if pts is None else pts, end - start
 
 
 def to_frame(buffer, caps):

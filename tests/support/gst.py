@@ -91,6 +91,8 @@ VideoInfo = _struct(
 
 STATE_NULL, STATE_READY, STATE_PAUSED, STATE_PLAYING = 1, 2, 3, 4
 MESSAGE_EOS, MESSAGE_ERROR, MESSAGE_WARNING, MESSAGE_ELEMENT = 1, 2, 4, 1 << 15
+PAD_SINK = 2
+WRITABLE = 2
 SECOND = 10**9
 _LOG_COMPLAINTS = 0b11100  # error, critical, warning
 
@@ -219,6 +221,11 @@ def to_text(value):
 
 def class_of(instance):
     return C.c_void_p.from_address(instance).value
+
+
+def kind_of(spec):
+    """The name of the fundamental type of a property: "gint", "GEnum", "gchararray"."""
+    return call("g_type_name", "sz", call("g_type_fundamental", "zz", spec.value_type))
 
 
 def find_property(instance, name):

@@ -1,20 +1,14 @@
 """Pushing frames through a launch fragment."""
 
-import ctypes as C
 import re
 import time
 
 from . import buffers, gst
-from .device import shared_context
 from .frames import Frame
 from .gst import call
+from .launch import PATIENCE, BusError, Launch
 
-PATIENCE = 240  # seconds: a first frame may wait for many kernel builds on a busy machine
 _POLL = gst.SECOND // 200
-
-
-class BusError(Exception):
-    """An error message from the bus, with its debug text."""
 
 
 class Frames(list):
@@ -37,107 +31,39 @@ def _describe(fragment, n_inputs):
     return fragment + sink + " " + "".join(source + target for source in sources)
 
 
-class Pipeline:
+class Pipeline(Launch):
     """appsrc ! FRAGMENT ! appsink, playing. Use it in a `with` statement.
 
     Several inputs go to the first element in order, unless the fragment links them itself, as in
     `in0. ! a ! m. in1. ! b ! m. clcombine name=m`. With none, the fragment has its own source.
     """
 
-    def __init__(self, fragment, inputs=1, share_context=True):
-        self.pointer = gst.checked(call, "gst_parse_launch", "ps", _describe(fragment, inputs))
-        call("gst_object_ref_sink", "pp", self.pointer)
-        self._bus = call("gst_element_get_bus", "pp", self.pointer)
+    def __init__(self, fragment, inputs=1, context=None):
+        super().__init__(_describe(fragment, inputs), context)
         self.sources = [self.element(f"in{i}") for i in range(inputs)]
         self.sink = self.element("out")
-        self.warnings = []
-        self._messages = []
+        self._ends = [self.sink, *self.sources]
         self._pushed = [0] * inputs
-        if share_context and re.search(r"\bcl[a-z]", fragment):
-            call("gst_element_set_context", "vpp", self.pointer, shared_context().wrapped)
-        self.set_state(gst.STATE_PLAYING)
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *exception):
-        self.set_state(gst.STATE_NULL)
-        gst.object_unref(self._bus)
-        gst.object_unref(self.pointer)
-
-    def set_state(self, state):
-        call("gst_element_set_state", "ipi", self.pointer, state)
-
-    def element(self, name):
-        """A borrowed pointer to the element of this name."""
-        element = call("gst_bin_get_by_name", "pps", self.pointer, name)
-        if not element:
-            raise KeyError(name)
-        gst.object_unref(element)
-        return element
-
-    def _owner(self, element, name):
-        if element:
-            return self.element(element)
-        count = call("gst_child_proxy_get_children_count", "up", self.pointer)
-        for i in reversed(range(count)):
-            child = call("gst_child_proxy_get_child_by_index", "ppu", self.pointer, i)
-            gst.object_unref(child)
-            if child not in (self.sink, *self.sources) and gst.find_property(child, name):
-                return child
-        raise KeyError(name)
-
-    def set(self, element=None, /, **properties):
-        """Sets properties on the named element, or on the first that has them."""
-        for name, value in properties.items():
-            name = name.replace("_", "-")
-            owner = self._owner(element, name)
-            call("gst_util_set_object_arg", "vpss", owner, name, gst.to_text(value))
-
-    def get(self, name, element=None):
-        return gst.get_property(self._owner(element, name), name)
 
     def push(self, *frames, allocator=None):
         """One frame for each input, or None to leave an input out. Caps follow the frames."""
         for i, frame in enumerate(frames):
             if frame is not None:
-                caps = buffers.to_caps(frame)
-                call("gst_app_src_set_caps", "vpp", self.sources[i], caps)
-                gst.unref(caps)
-                buffer = buffers.to_buffer(frame, self._pushed[i], allocator)
-                call("gst_app_src_push_buffer", "ipp", self.sources[i], buffer)
-                self._pushed[i] += 1
+                self.push_buffer(i, frame, buffers.to_buffer(frame, allocator))
 
-    def _read_message(self, message):
-        kind = gst.Message.from_address(message).type
-        if kind == gst.MESSAGE_ELEMENT:
-            self._messages.append(gst.to_dict(call("gst_message_get_structure", "pp", message)))
-        elif kind in (gst.MESSAGE_ERROR, gst.MESSAGE_WARNING):
-            parse = "gst_message_parse_" + ("error" if kind == gst.MESSAGE_ERROR else "warning")
-            error, debug = C.c_void_p(), C.c_void_p()
-            call(parse, "vppp", message, C.byref(error), C.byref(debug))
-            text = f"{gst.take_error(error)}\n{gst.take_string(debug.value) or ''}".strip()
-            if kind == gst.MESSAGE_ERROR:
-                raise BusError(text)
-            self.warnings.append(text)
+    def push_buffer(self, index, frame, buffer):
+        """Gives a GstBuffer that is like `frame` the next timestamp, and pushes it."""
+        caps = buffers.to_caps(frame)
+        call("gst_app_src_set_caps", "vpp", self.sources[index], caps)
+        gst.unref(caps)
+        buffers.stamp(buffer, self._pushed[index], frame.pts)
+        self._pushed[index] += 1
+        call("gst_app_src_push_buffer", "ipp", self.sources[index], buffer)
 
-    def _read_bus(self):
-        while message := call("gst_bus_pop", "pp", self._bus):
-            try:
-                self._read_message(message)
-            finally:
-                gst.unref(message)
-
-    def take_messages(self):
-        """The element messages since the last call. Raises BusError if an error is among them."""
-        self._read_bus()
-        messages, self._messages = self._messages, []
-        return messages
-
-    def drop_messages(self):
-        for flushing in (True, False):
-            call("gst_bus_set_flushing", "vpi", self._bus, flushing)
-        self._messages = []
+    def restart(self):
+        self.set_state(gst.STATE_NULL)
+        self._pushed = [0] * len(self.sources)
+        self.set_state(gst.STATE_PLAYING)
 
     def pull_sample(self):
         """The next GstSample, or None at the end of the stream."""

@@ -1,0 +1,24 @@
+"""Runs each gst-check test of tests/check, to be counted and shared out like the rest."""
+
+import os
+import re
+import subprocess
+
+import pytest
+
+from support import BUILD, ROOT
+
+CHECKS = [
+    (path.stem, name)
+    for path in sorted(ROOT.glob("tests/check/*.c"))
+    for name in re.findall(r"^GST_START_TEST \((\w+)\)", path.read_text(), re.M)
+]
+
+
+@pytest.mark.parametrize("suite, name", CHECKS)
+def test_check(suite, name):
+    program = BUILD / "tests" / "check" / suite
+    result = subprocess.run(
+        program, env={**os.environ, "GST_CHECKS": name}, capture_output=True, text=True
+    )
+    assert "100%: Checks: 1," in result.stdout, result.stdout + result.stderr

@@ -1,0 +1,86 @@
+"""Every element, with frames in all their shapes: the result depends on the picture alone."""
+
+import pytest
+
+from support import FORMATS, Frame, Layout, Roi, assert_close, error_of, grid, run
+from support.elements import ELEMENTS, FOR_PICTURES, assert_same, every_element
+
+SIZES = [(1, 1), (3, 5), (321, 241)]
+LAYOUTS = [Layout(), Layout(padding=13, offset=7), Layout(padding=64, offset=128, separate=True)]
+
+# Formats that hold the same samples as another, in another order.
+SIBLINGS = {
+    **dict.fromkeys(["BGR", "RGBx", "BGRx", "xRGB", "xBGR"], "RGB"),
+    **dict.fromkeys(["BGRA", "ARGB", "ABGR"], "RGBA"),
+    **dict.fromkeys(["NV12", "NV21", "YV12"], "I420"),
+    **dict.fromkeys(["YUY2", "UYVY"], "Y42B"),
+}
+GENERAL = [element for element in ELEMENTS if element.formats == FORMATS]
+
+
+@pytest.mark.one_tuning
+def test_elements_for_pictures_take_every_format():
+    assert {str(e) for e in FOR_PICTURES if e not in GENERAL} <= {"clmerge"}
+
+
+@pytest.mark.parametrize("element", FOR_PICTURES, ids=str)
+def test_strides_and_offsets_do_not_matter(element):
+    for size in [*SIZES, (1282, 6)]:
+        expected = element.run(element.frames(size=size))
+        for layout in LAYOUTS:
+            assert_same(element.run(element.frames(size=size, layout=layout)), expected)
+
+
+@grid(10, element=GENERAL, format=FORMATS)
+def test_the_order_of_samples_does_not_matter(element, format):
+    for size in SIZES:
+        out = element.run(element.frames(size=size, format=format, layout=LAYOUTS[1]))
+        expected = element.run(element.frames(size=size, format=SIBLINGS.get(format, format)))
+        if not out.is_matrix:  # whose channels follow the order of the bytes
+            assert_close(out, expected, 1)
+        assert [roi.box for roi in out.rois] == [roi.box for roi in expected.rois]
+
+
+@grid(12, element=ELEMENTS)
+@pytest.mark.one_tuning
+def test_both_tunings_agree(element, monkeypatch):
+    for size in SIZES:
+        outputs = []
+        for tuning in ("cpu", "gpu"):
+            monkeypatch.setenv("GST_CL_TUNING", tuning)
+            outputs.append(element.run(element.frames(size=size)))
+        assert_same(*outputs, loosely=True)
+
+
+@pytest.mark.parametrize("element", [e for e in FOR_PICTURES if e.inputs == 1], ids=str)
+def test_a_cropped_picture_is_the_picture(element):
+    (whole,) = element.frames(rois=[])
+    cropped = Frame.blank(whole.format, whole.width - 10, whole.height - 6)
+    for name, view in cropped.components.items():
+        x, y = whole.subsampling(name)
+        view[...] = whole[name][4 // y :, 6 // x :][: len(view), : view.shape[1]]
+    out = run(f"videocrop left=6 right=4 top=4 bottom=2 ! {element.launch}", whole)
+    assert_same(out, element.run([cropped]))
+
+
+@grid(3, element=GENERAL)
+def test_unusual_colorimetry_is_kept(element):
+    for colorimetry in ("2:4:7:1", "0:3:0:1", "1:6:0:0", "bt2020"):
+        frames = element.frames(format="NV12", caps={"colorimetry": colorimetry})
+        out = element.run(frames)
+        if out.format == "NV12":
+            assert out.caps["colorimetry"] == run("identity", frames[0]).caps["colorimetry"]
+
+
+@every_element
+def test_regions_pass_through(element):
+    marker = Roi(40, 25, 16, 14, "marker", id=7, params={"note": {"text": "kept"}})
+    out = element.run(element.frames(rois=[marker]))
+    assert [roi.params["note"] for roi in out.rois if roi.type == "marker"] == [{"text": "kept"}]
+
+
+@every_element
+@pytest.mark.one_tuning
+def test_a_frame_beyond_the_limit_is_refused(element):
+    frames = [Frame.blank(element.format, 16386, 2)] * element.inputs
+    assert "16384" in error_of(element.launch, *frames)

@@ -1,0 +1,258 @@
+"""Every element, through what happens to a stream in its life."""
+
+import contextlib
+import ctypes as C
+import itertools
+import threading
+
+import pytest
+
+from support import BusError, Pipeline, assert_close, buffers, driver, grid, gst, run
+from support.device import Context, shared_context
+from support.elements import ELEMENTS, FOR_PICTURES, assert_same, every_element
+from support.gst import call
+from support.launch import wait_until
+
+SINGLE = [element for element in FOR_PICTURES if element.inputs == 1]
+FORGETFUL = [element for element in ELEMENTS if not element.remembers]
+OBJECTS_IN_FLIGHT = 40  # events and buffers that come and go as a stream runs
+
+
+@pytest.mark.parametrize("element", FORGETFUL, ids=str)
+def test_a_frame_leaves_no_trace(element):
+    with element.start() as pipeline:
+        first, _, again = (pipeline.process(*element.frames(turn)) for turn in (0, 1, 0))
+    assert_same(again, first)
+
+
+def change_often(element, shapes):
+    inputs = [element.frames(turn, *shape) for turn, shape in enumerate(shapes)]
+    expected = [element.run(frames) for frames in inputs]
+    objects = []
+    with element.start() as pipeline:
+        for count in range(102):
+            if count % 5 == 4:
+                call(
+                    "gst_element_send_event",
+                    "ipp",
+                    pipeline.sink,
+                    call("gst_event_new_reconfigure", "p"),
+                )
+            out, wanted = pipeline.process(*inputs[count % 3]), expected[count % 3]
+            assert (out.format, out.width, out.height) == (
+                wanted.format,
+                wanted.width,
+                wanted.height,
+            )
+            if not element.remembers:
+                assert_same(out, wanted)
+            objects.append(driver.load().objects)
+    assert max(objects[-12:]) <= max(objects[:24]) + OBJECTS_IN_FLIGHT
+
+
+@every_element
+def test_the_size_changes_mid_stream(element):
+    change_often(element, [[(98, 66)], [(33, 17)], [(160, 120)]])
+
+
+@grid(4, element=[e for e in ELEMENTS if len(e.formats) > 1])
+def test_the_format_changes_mid_stream(element):
+    change_often(element, [[(98, 66), "GRAY8"], [(98, 66), "NV12"], [(33, 17), "RGBA"]])
+
+
+def restart_often(element, times):
+    frames = element.frames()
+    with element.start() as pipeline:
+        expected = pipeline.process(*frames)
+        objects = driver.load().objects
+        for count in range(times):
+            pipeline.push(*element.frames(1) if count < 4 else frames)  # left in flight
+            if count % 2:
+                assert len(pipeline.finish()) == 1
+            pipeline.restart()
+            assert_same(pipeline.process(*frames), expected)
+        assert driver.load().objects <= objects + OBJECTS_IN_FLIGHT
+
+
+@every_element
+def test_restarts_are_fresh_starts(element):
+    restart_often(element, 6)
+
+
+@grid(1, element=ELEMENTS)
+def test_a_thousand_restarts(element):
+    restart_often(element, 1000)
+
+
+@pytest.mark.parametrize("element", FOR_PICTURES, ids=str)
+def test_a_seek_gives_the_same_frames_again(element):
+    caps = f"video/x-raw,format={element.format},width=66,height=66"
+    sources = f"videotestsrc pattern=zone-plate kx2=20 ky2=20 kt=9 ! {caps} ! subject. "
+    flush_and_be_accurate, time_format = 3, 3
+    with Pipeline(sources * element.inputs + element.launch, 0) as pipeline:
+        pipeline.set("out", max_buffers=1)
+        first = pipeline.pull()
+        pipeline.pull()
+        assert call(
+            "gst_element_seek_simple",
+            "ipiil",
+            pipeline.pointer,
+            time_format,
+            flush_and_be_accurate,
+            0,
+        )
+        again = pipeline.pull()
+    assert again.pts == 0
+    assert_close(again, first)
+    assert again.rois == first.rois
+
+
+@pytest.mark.parametrize("element", SINGLE, ids=str)
+def test_another_branch_is_untouched(element):
+    (frame,) = element.frames()
+    branch = f"clgaussian ! tee name=t ! {element.launch} ! fakesink async=false t."
+    assert_same(run(f"{branch} ! identity", frame).but(messages=[]), run("clgaussian", frame))
+
+    downloads = shared_context().stats["downloads"]
+    with Pipeline(f"{branch} ! valve drop=true drop-mode=forward-sticky-events") as pipeline:
+        pipeline.push(frame)
+        assert pipeline.finish() == []
+    assert shared_context().stats["downloads"] == downloads
+
+
+@contextlib.contextmanager
+def small_pool(frame):
+    model = buffers.to_buffer(frame)
+    size = call("gst_buffer_get_size", "zp", model)
+    pool = call("gst_buffer_pool_new", "p")
+    config = call("gst_buffer_pool_get_config", "pp", pool)
+    call("gst_buffer_pool_config_set_params", "vppuuu", config, None, size, 2, 2)
+    call("gst_buffer_pool_set_config", "ipp", pool, config)
+    call("gst_buffer_pool_set_active", "ipi", pool, True)
+    yield pool
+    call("gst_buffer_pool_set_active", "ipi", pool, False)
+    gst.object_unref(pool)
+    gst.unref(model)
+
+
+def refill(pool, frame):
+    """Overwrites a buffer as soon as the pool has one."""
+    buffer, model = C.c_void_p(), buffers.to_buffer(frame)
+    dont_wait = (C.c_int64 * 8)(0, 0, 0, 2)  # GstBufferPoolAcquireParams
+    acquire = "gst_buffer_pool_acquire_buffer", "ippp", pool, C.byref(buffer), dont_wait
+    wait_until(lambda: call(*acquire) == 0, "upstream's buffers are not given back", 60)
+    data = bytes(gst.buffer_bytes(model))
+    call("gst_buffer_fill", "zpzpz", buffer, 0, data, len(data))
+    gst.unref(model)
+    return buffer.value
+
+
+@every_element
+def test_upstream_reuses_two_buffers_while_the_sink_holds_ten(element):
+    turns = [element.frames(turn, (320, 240), rois=[]) for turn in range(10)]
+    expected = element.run(map(list, zip(*turns)))
+    # A frame that is only passed on is upstream's own buffer, which the sink cannot hoard.
+    passes_on = expected[0].planes[0].tobytes() == turns[0][0].planes[0].tobytes()
+    with contextlib.ExitStack() as stack:
+        pools = [stack.enter_context(small_pool(frame)) for frame in turns[0]]
+        pipeline = stack.enter_context(element.start())
+        outputs = []
+        for frames in turns:
+            for i, frame in enumerate(frames):
+                pipeline.push_buffer(i, frame, refill(pools[i], frame))
+            if passes_on:
+                outputs.append(pipeline.pull())
+        outputs += pipeline.finish()
+    assert len(outputs) == len(expected)
+    for pair in zip(outputs, expected):
+        assert_close(*pair)
+
+
+def other_values(spec, present):
+    """Valid values near the present one, as text."""
+    kind = gst.kind_of(spec)
+    if kind == "gboolean":
+        return [gst.to_text(not present)]
+    if kind == "GEnum":
+        near = [1, 0, 2]
+    else:
+        near = [present + 2, present + 0.25, present - 1] if type(present) in (int, float) else []
+    valid = []
+    for text in map(str, near):
+        value = gst.Value()
+        call("g_value_init", "ppz", C.byref(value), spec.value_type)
+        if call("gst_value_deserialize", "ips", C.byref(value), text):
+            changed = call("g_param_value_validate", "ipp", C.byref(spec), C.byref(value))
+            if not changed and gst.to_python(C.addressof(value)) != present:
+                valid.append(text)
+    return valid
+
+
+SETTINGS = [
+    (element, name)
+    for element in ELEMENTS
+    for name, spec in element.properties.items()
+    if gst.kind_of(spec) in ("gboolean", "gint", "guint", "gdouble", "GEnum")
+]
+
+
+@grid(12, setting=SETTINGS)
+def test_a_property_set_at_full_rate_never_tears_a_frame(setting):
+    element, name = setting
+    frames = element.frames()
+    with element.start() as pipeline:
+        outcomes = [pipeline.process(*frames)]
+        present = pipeline.get(name, "subject")
+        for other in other_values(element.properties[name], present):
+            with contextlib.suppress(BusError):
+                outcomes.append(run(element.launch_with(f"{name}={other}"), *frames))
+                break
+        else:
+            pytest.skip("no other value goes with the other properties")
+
+        stop = threading.Event()
+
+        def flip():
+            for value in itertools.takewhile(
+                lambda _: not stop.is_set(), itertools.cycle([other, present])
+            ):
+                pipeline.set("subject", **{name: value})
+
+        thread = threading.Thread(target=flip)
+        thread.start()
+        try:
+            for _ in range(100):
+                pipeline.push(*frames)
+            outputs = pipeline.finish()
+        finally:
+            stop.set()
+            thread.join()
+
+    def pixels(frame):
+        return frame.width, frame.height, *(c.tobytes() for c in frame.components.values())
+
+    assert len(outputs) == 100
+    assert element.remembers or {*map(pixels, outputs)} <= {*map(pixels, outcomes)}
+
+
+@grid(3, element=SINGLE)
+def test_sixteen_branches_start_at_once(element):
+    (frame,) = element.frames()
+    launch = element.launch.replace("name=subject", "")
+    branches = "".join(f"t. ! queue ! {launch} ! f. " for _ in range(16))
+    outputs = run(f"tee name=t {branches} funnel name=f", [frame], context=False)
+    assert len(outputs) == 16
+    for out in outputs:
+        assert_close(out, element.run([frame]))
+
+
+@grid(6, element=SINGLE)
+def test_a_frame_from_another_context_and_a_dead_pipeline(element):
+    (frame,) = element.frames()
+    with Context() as other, Pipeline("clgaussian", context=other) as first:
+        first.push(frame)
+        sample = first.pull_sample()
+    with element.start() as second:
+        call("gst_app_src_push_sample", "ipp", second.sources[0], sample)
+        gst.unref(sample)
+        assert_same(second.pull(), element.run([run("clgaussian", frame)]))
