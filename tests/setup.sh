@@ -1,0 +1,17 @@
+# shellcheck shell=bash
+# What the tests need, on top of what the product does.
+
+# shellcheck source=pipelines/setup.sh
+. "$(dirname "${BASH_SOURCE[0]}")/../pipelines/setup.sh"
+
+# Debian's OpenCV belongs to the system's Python, which need not be the first on PATH.
+python=${PYTHON:-/usr/bin/python3}
+has_module() { "$python" -c "import $1"; }
+
+need module pytest python3-pytest
+need module cv2 python3-opencv
+need command c++ g++
+need file '/usr/include/opencv4/opencv2/objdetect.hpp' libopencv-objdetect-dev
+need file '/usr/share/i18n/locales/de_DE' locales
+need element videoanalyse gstreamer1.0-plugins-bad
+need element facedetect gstreamer1.0-opencv
