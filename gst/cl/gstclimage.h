@@ -12,7 +12,7 @@ typedef struct _GstCLStorage GstCLStorage;
 /* Rows of pixels, each of @channels interleaved values. */
 typedef struct {
   GstCLStorage *storage;
-  gint offset, stride; /* bytes; the stride may be negative */
+  gint offset, stride; /* bytes */
   gint width, height, channels;
   GstCLType type;
 

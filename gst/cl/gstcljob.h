@@ -9,6 +9,7 @@
 
 #include <gst/cl/gstclcontext.h>
 #include <gst/cl/gstclimage.h>
+#include <gst/cl/gstclmeta.h>
 
 G_BEGIN_DECLS
 
@@ -77,11 +78,8 @@ GstBuffer *gst_cl_job_get_input_buffer (GstCLJob *job);
  * the output or the canvas. */
 GstBuffer *gst_cl_job_get_output_buffer (GstCLJob *job);
 
-/* Says where a point of the input lies in the output, so that meta moves with the picture. Pixel
- * (0, 0) has its centre at (0, 0). Returns FALSE for a point that lies nowhere. */
-typedef gboolean (*GstCLMoveFunc) (gconstpointer data, gdouble *x, gdouble *y);
-
-/* @data is copied. Without this, meta is scaled from the input's size to the output's. */
+/* Says how meta moves with the picture, before the output buffer is asked for. @data is copied.
+ * Without this, meta is scaled from the input's size to the output's. */
 void gst_cl_job_move_meta (GstCLJob *job, GstCLMoveFunc func, gconstpointer data, gsize size);
 
 /* Takes @results, adds "timestamp", "stream-time", "running-time" and "duration", and posts it. */

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* How meta moves with the picture. */
+#pragma once
+
+#include <gst/video/video.h>
+
+G_BEGIN_DECLS
+
+/* Says where a point of the input lies in the output. Pixel (0, 0) has its centre at (0, 0).
+ * Returns FALSE for a point that lies nowhere. */
+typedef gboolean (*GstCLMoveFunc) (gconstpointer data, gdouble *x, gdouble *y);
+
+/* A meta whose API has this tag gets a transform of the same name, with a GstCLMove, whenever the
+ * geometry changes. ROI meta moves too, with each pair of doubles NAME-x and NAME-y in its
+ * parameters. */
+#define GST_CL_META_MOVE "gst-cl-move"
+
+typedef struct {
+  GstCLMoveFunc func;
+  gconstpointer data;
+  gint width, height; /* of the output */
+} GstCLMove;
+
+/* Makes @box its bounds in the output, cut to the frame. Returns FALSE if nothing is left. */
+gboolean gst_cl_move_box (const GstCLMove *move, GstVideoRectangle *box);
+
+G_END_DECLS

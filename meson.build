@@ -1,0 +1,32 @@
+project('gst-clvision', 'c',
+  version: '0.1.0',
+  license: 'LGPL-2.1-or-later',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+gnome = import('gnome')
+
+add_project_arguments(
+  cc.get_supported_arguments('-Wno-unused-parameter', '-Wno-missing-field-initializers',
+    '-Wmissing-prototypes', '-Wshadow', '-ffp-contract=off'),
+  '-DCL_TARGET_OPENCL_VERSION=120',
+  language: 'c')
+
+gst_version = '>= 1.22'
+gst_dep = dependency('gstreamer-1.0', version: gst_version)
+gst_base_dep = dependency('gstreamer-base-1.0', version: gst_version)
+gst_video_dep = dependency('gstreamer-video-1.0', version: gst_version)
+gio_dep = dependency('gio-2.0', version: '>= 2.74')
+opencl_dep = dependency('OpenCL')
+m_dep = cc.find_library('m', required: false)
+
+root_include = include_directories('.')
+kernel_dir = meson.current_source_dir() / 'kernels'
+kernel_list = files('kernels/kernels.gresource.xml.in')
+
+subdir('gst')
+if not get_option('tests').disabled()
+  subdir('tests')
+endif
