@@ -78,3 +78,27 @@ build() {
   quietly ninja -C "$build_dir"
   export GST_PLUGIN_PATH=$build_dir/gst${GST_PLUGIN_PATH:+:$GST_PLUGIN_PATH}
 }
+
+yunet=${XDG_DATA_HOME:-$HOME/.local/share}/gst-clvision/face_detection_yunet_2023mar.onnx
+
+is_yunet() {
+  local digest=8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4
+
+  [ -f "$1" ] && [ "$(sha256sum <"$1")" = "$digest  -" ]
+}
+
+# Downloads the model to $yunet, unless it is there.
+get_yunet() {
+  local publisher=https://huggingface.co/opencv/face_detection_yunet/resolve/main
+  local url=${CLVISION_YUNET_URL:-$publisher/${yunet##*/}} part=$yunet.$$
+
+  ! is_yunet "$yunet" || return 0
+  echo "Downloading YuNet (Shiqi Yu, MIT licence) from $url"
+  if curl -fsSL --max-time 120 --max-filesize 1M --create-dirs -o "$part" "$url"; then
+    is_yunet "$part" && mv -- "$part" "$yunet" && return
+    echo "That is not the expected file: its SHA-256 differs." >&2
+  fi
+  rm -f -- "$part"
+  echo "YuNet was not installed. CLVISION_YUNET_URL can name another copy of it." >&2
+  return 1
+}

@@ -17,7 +17,7 @@ LINE = "{:<24} {:<9} {:>9} {:>9} {:>9} {:>8} {:>7} {:>7}  {}"
 
 def parse_arguments():
     parser = argparse.ArgumentParser(prog="tests/bench/run", description=__doc__)
-    parser.add_argument("names", nargs="*", help="regular expressions for FAMILY/ROW, or startup")
+    parser.add_argument("names", nargs="*", help="patterns for FAMILY/ROW, startup or soak")
     parser.add_argument("--sizes", help="such as 480p,1080p,4K,1281x723 (default: each row's)")
     parser.add_argument("--formats", help="those of each row's to time; +YUY2 forces another")
     parser.add_argument("--json", type=Path, help="also write the results to this file")
@@ -37,10 +37,11 @@ import cv2  # noqa: E402
 
 import ours  # noqa: E402
 import peers  # noqa: E402
+import soak  # noqa: E402
 import startup  # noqa: E402
 from clock import Clock  # noqa: E402
 from row import SIZES  # noqa: E402
-from support import device  # noqa: E402
+from support import device, driver  # noqa: E402
 
 THREADS = 1 if options.cpu_time else len(os.sched_getaffinity(0))
 clock = Clock(options.cpu_time, options.batches)
@@ -148,6 +149,12 @@ def main():
     if options.list:
         print(*(row.name for row in chosen_rows()), sep="\n")
         return 0
+    if options.names == ["soak"]:  # alone, since counting objects slows every OpenCL call
+        driver.load()
+        result = soak.measure()
+        soak.show(result)
+        save({"soak": result})
+        return int(not result["flat"])
     cv2.setNumThreads(THREADS)
     report = dict(device=device.shared_context().name, opencv=cv2.__version__, threads=THREADS)
     print("{device}; OpenCV {opencv}; {threads} host threads".format(**report))

@@ -16,7 +16,7 @@ PIPELINE = "clcvtcolor ! clgaussian ! clrotate angle=0.1 ! clfacedetect"
 FRAMES = 60
 
 
-def _megabytes(field):
+def megabytes(field):
     return int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
 
@@ -27,14 +27,14 @@ def _child():
     frame = photo("NV12", 1920, 1080)
     before = time.perf_counter()
     with Context():  # loads and starts the driver
-        start, baseline = time.perf_counter(), _megabytes("VmRSS")
+        start, baseline = time.perf_counter(), megabytes("VmRSS")
         with Pipeline(PIPELINE, context=False) as pipeline:
             pipeline.process(frame)
             seconds = time.perf_counter() - start
             for _ in range(FRAMES):
                 pipeline.process(frame)
-            megabytes = _megabytes("VmRSS") - baseline
-    print(json.dumps(dict(driver_seconds=start - before, seconds=seconds, megabytes=megabytes)))
+            used = megabytes("VmRSS") - baseline
+    print(json.dumps(dict(driver_seconds=start - before, seconds=seconds, megabytes=used)))
 
 
 def measure():

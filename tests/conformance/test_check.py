@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from support import BUILD, ROOT
+from support.checkers import SANITIZED, sanitizer_variables
 
 CHECKS = [
     (path.stem, name)
@@ -17,8 +18,7 @@ CHECKS = [
 
 @pytest.mark.parametrize("suite, name", CHECKS)
 def test_check(suite, name):
-    program = BUILD / "tests" / "check" / suite
-    result = subprocess.run(
-        program, env={**os.environ, "GST_CHECKS": name}, capture_output=True, text=True
-    )
+    build, variables = (SANITIZED, sanitizer_variables()) if SANITIZED.exists() else (BUILD, {})
+    env = {**os.environ, **variables, "GST_CHECKS": name}
+    result = subprocess.run(build / "tests/check" / suite, env=env, capture_output=True, text=True)
     assert "100%: Checks: 1," in result.stdout, result.stdout + result.stderr

@@ -6,3 +6,6 @@
 #define GST_END_TEST
 #define GST_CHECK_MAIN(name)
 #define GST_PLUGIN_DEFINE(...)
+#define G_GNUC_PRINTF(format, arguments)
+#define G_DEFINE_ENUM_TYPE(...)
+#define G_DEFINE_FLAGS_TYPE(...)

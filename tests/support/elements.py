@@ -60,10 +60,13 @@ class Element:
         usual = [f for f in ("GRAY8", "NV12", "RGBA") if f in self.formats] or self.formats
         return usual[zlib.crc32(self.name.encode()) % len(usual)]
 
+    def sizes(self, size):
+        """That of each input."""
+        return INPUT_SIZES.get(self.name, lambda *size: [size] * self.inputs)(*size)
+
     def frames(self, turn=0, size=SIZE, format=None, **fields):
         """One for each input, with a region for elements that work on those."""
-        sizes = INPUT_SIZES.get(self.name, lambda *size: [size] * self.inputs)(*size)
-        width, height = size
+        sizes, (width, height) = self.sizes(size), size
         box = width // 3, height // 3, -(-width // 3), -(-height // 3)
         fields = {"rois": [Roi(*box, params={"note": {"turn": turn}})], **fields}
         names = (PHOTOS[(turn + i) % len(PHOTOS)] for i in range(self.inputs))

@@ -1,0 +1,39 @@
+"""Memory over a long stream whose size and properties keep changing."""
+
+from startup import megabytes
+from support import Pipeline, driver, gst, photo
+
+FRAMES = 100_000
+ROUND = 50  # frames between changes
+SIZES = [(160, 160), (129, 121), (192, 144), (144, 176)]
+PIPELINE = (
+    "clcvtcolor ! video/x-raw,format=RGBA ! clgaussian ! queue ! clrotate"
+    " ! clfacedetect min-size-width=24 min-size-height=24 ! cltrack ! cloverlay"
+)
+SLACK = {"megabytes": 8, "objects": 40}  # what comes and goes with the frames in flight
+
+
+def measure():
+    """The peaks of the second and the last tenth. The first builds programs and fills pools."""
+    frames, samples = [photo("NV12", *size) for size in SIZES], []
+    with Pipeline(PIPELINE) as pipeline:
+        for turn in range(FRAMES // ROUND):
+            pipeline.set(sigma=0.5 + turn % 7 / 4, degrees=turn % 21 - 10, min_neighbors=turn % 3)
+            for _ in range(ROUND):
+                pipeline.push(frames[turn % len(frames)])
+            for _ in range(ROUND - 1):
+                gst.unref(pipeline.pull_sample())
+            pipeline.pull()
+            samples.append({"megabytes": megabytes("VmRSS"), "objects": driver.load().objects})
+    tenth = len(samples) // 10
+    early, late = (
+        {name: max(sample[name] for sample in part) for name in SLACK}
+        for part in (samples[tenth : 2 * tenth], samples[-tenth:])
+    )
+    return dict(early=early, late=late, flat=all(late[n] <= early[n] + SLACK[n] for n in SLACK))
+
+
+def show(result):
+    peak = "{megabytes:.0f} MB and {objects} OpenCL objects".format_map
+    verdict = "flat" if result["flat"] else "GROWING"
+    print(f"soak, {FRAMES} frames: {peak(result['early'])}, then {peak(result['late'])}: {verdict}")
