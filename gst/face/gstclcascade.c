@@ -22,8 +22,8 @@ typedef struct {
   const gchar *rest;
 } Numbers;
 
-G_GNUC_PRINTF (3, 4) static gboolean
-refuse (const Reader *reader, const GstCLXml *where, const gchar *format, ...)
+G_GNUC_PRINTF (3, 4)
+static gboolean refuse (const Reader *reader, const GstCLXml *where, const gchar *format, ...)
 {
   va_list arguments;
 
@@ -88,7 +88,8 @@ take_float (const Reader *reader, Numbers *numbers, gfloat *value)
 }
 
 static gboolean
-take_int (const Reader *reader, Numbers *numbers, const gchar *what, gint min, gint max, gint *value)
+take_int (
+    const Reader *reader, Numbers *numbers, const gchar *what, gint min, gint max, gint *value)
 {
   gdouble number;
 
@@ -111,7 +112,8 @@ read_float (const Reader *reader, const GstCLXml *parent, const gchar *name, gfl
 }
 
 static gboolean
-read_int (const Reader *reader, const GstCLXml *parent, const gchar *name, gint min, gint max, gint *value)
+read_int (const Reader *reader, const GstCLXml *parent, const gchar *name, gint min, gint max,
+    gint *value)
 {
   Numbers numbers;
 
@@ -182,8 +184,8 @@ check_branches (const Reader *reader, const GstCLXml *element, const GstCLCascad
     for (guint branch = 0; branch < 2; branch++) {
       guint next = node->next[branch];
       if (next != 0 && (next <= i || next >= tree->n_nodes))
-        return refuse (reader, element, "a node index is out of range: node %u of %u leads to %u", i,
-            tree->n_nodes, next);
+        return refuse (reader, element, "a node index is out of range: node %u of %u leads to %u",
+            i, tree->n_nodes, next);
     }
   }
   return tree->n_nodes > 0 || refuse (reader, element, "a tree has no node");
@@ -374,29 +376,35 @@ read_document (const Reader *reader, const GstCLXml *document)
 }
 
 GstCLCascade *
+gst_cl_cascade_parse (GBytes *bytes, GError **error)
+{
+  g_autoptr (GstCLCascade) self = g_new0 (GstCLCascade, 1);
+  self->stages = g_array_new (FALSE, FALSE, sizeof (GstCLCascadeStage));
+  self->trees = g_array_new (FALSE, FALSE, sizeof (GstCLCascadeTree));
+  self->nodes = g_array_new (FALSE, FALSE, sizeof (GstCLCascadeNode));
+
+  g_autoptr (GArray) features = g_array_new (FALSE, FALSE, sizeof (GstCLCascadeFeature));
+  g_autoptr (GstCLXml) document = gst_cl_xml_parse (bytes, error);
+  Reader reader = { self, features, error };
+
+  return document && read_document (&reader, document) ? g_steal_pointer (&self) : NULL;
+}
+
+GstCLCascade *
 gst_cl_cascade_read (const gchar *path, GError **error)
 {
   g_autoptr (GBytes) bytes = gst_cl_read_file (path, error);
   if (!bytes)
     return NULL;
 
-  g_autoptr (GstCLCascade) self = g_new0 (GstCLCascade, 1);
-  self->stages = g_array_new (FALSE, FALSE, sizeof (GstCLCascadeStage));
-  self->trees = g_array_new (FALSE, FALSE, sizeof (GstCLCascadeTree));
-  self->nodes = g_array_new (FALSE, FALSE, sizeof (GstCLCascadeNode));
-
   g_autoptr (GError) cause = NULL;
-  g_autoptr (GArray) features = g_array_new (FALSE, FALSE, sizeof (GstCLCascadeFeature));
-  g_autoptr (GstCLXml) document = gst_cl_xml_parse (bytes, &cause);
-  Reader reader = { self, features, &cause };
-
-  if (document && read_document (&reader, document))
-    return g_steal_pointer (&self);
-
-  g_autofree gchar *name = g_filename_display_name (path);
-  g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ,
-      "\"%s\" is not a valid OpenCV cascade. %s", name, cause->message);
-  return NULL;
+  GstCLCascade *self = gst_cl_cascade_parse (bytes, &cause);
+  if (!self) {
+    g_autofree gchar *name = g_filename_display_name (path);
+    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ,
+        "\"%s\" is not a valid OpenCV cascade. %s", name, cause->message);
+  }
+  return self;
 }
 
 void

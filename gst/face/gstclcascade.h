@@ -51,7 +51,8 @@ typedef struct {
   GArray *stages, *trees, *nodes;
 } GstCLCascade;
 
-/* The error names the file, and the line where it is damaged. */
+/* An error names the line that is damaged and, from the second function, the file. */
+GstCLCascade *gst_cl_cascade_parse (GBytes *bytes, GError **error);
 GstCLCascade *gst_cl_cascade_read (const gchar *path, GError **error);
 
 void gst_cl_cascade_free (GstCLCascade *self);

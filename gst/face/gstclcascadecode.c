@@ -8,7 +8,8 @@
 /* Scores are integers, so that their sum is the same in any order. A stage's stay within this. */
 #define SCORE_RANGE (1 << 29)
 
-/* OpenCV lowers each threshold by this much, to let in the samples that training put right on it. */
+/* OpenCV lowers each threshold by this much, to let in the samples that training put right on it.
+ */
 #define THRESHOLD_MARGIN 1e-5f
 
 /* Code runs faster than the tables, but takes time to build. An LBP node counts several times. */
@@ -71,7 +72,8 @@ choose_shape (const GstCLCascade *cascade, const GstCLDevice *device)
   best.group = TUNE ("T_GROUP", best.group);
   best.columns = TUNE ("T_COLUMNS", best.columns);
   best.rows = TUNE ("T_ROWS", best.rows);
-  best.group = (gint) MIN ((gsize) best.group, MIN (device->max_group_size, device->max_group_extent[0]));
+  best.group =
+      (gint) MIN ((gsize) best.group, MIN (device->max_group_size, device->max_group_extent[0]));
   measure_tile (&best, cascade);
 
   /* Below a quarter of the rows, a tile would be mostly margin. */
@@ -142,7 +144,8 @@ column_offset (const GstCLTileShape *shape, gint x, gboolean split)
 }
 
 static Node
-make_node (const GstCLCascade *cascade, const GstCLCascadeNode *from, const GstCLTileShape *shape, gboolean split)
+make_node (const GstCLCascade *cascade, const GstCLCascadeNode *from, const GstCLTileShape *shape,
+    gboolean split)
 {
   const GstCLCascadeFeature *feature = &from->feature;
   Node node = { .next = { (gint32) from->next[0], (gint32) from->next[1] } };
@@ -191,7 +194,8 @@ make_tables (GstCLCascadeCode *self, const GstCLCascade *cascade)
 
     stages[s] = (Stage){ (gint32) stage->first_tree, (gint32) (stage->first_tree + stage->n_trees),
       score_of (stage->threshold - THRESHOLD_MARGIN, unit) };
-    for (guint n = tree_of (cascade, stage, 0)->first_node; n < last->first_node + last->n_nodes; n++) {
+    for (guint n = tree_of (cascade, stage, 0)->first_node; n < last->first_node + last->n_nodes;
+         n++) {
       const GstCLCascadeNode *from = &g_array_index (cascade->nodes, GstCLCascadeNode, n);
 
       for (guint split = 0; split < n_layouts; split++) {
@@ -250,8 +254,8 @@ write_haar_test (GString *text, const GstCLCascadeNode *node)
     }
     g_string_append (text, ")");
   }
-  g_string_append_printf (text, ", norm, %sf)",
-      g_ascii_formatd (threshold, sizeof threshold, "%.9e", node->threshold));
+  g_string_append_printf (
+      text, ", norm, %sf)", g_ascii_formatd (threshold, sizeof threshold, "%.9e", node->threshold));
 }
 
 static void
@@ -298,7 +302,8 @@ write_stage (GString *text, const GstCLCascade *cascade, guint index)
   gdouble unit = score_unit (cascade, stage);
   gint32 base = 0;
 
-  g_string_append_printf (text, "INLINE Ints stage%u (Window w, Floats norm)\n{\n  Ints score = 0;\n", index);
+  g_string_append_printf (
+      text, "INLINE Ints stage%u (Window w, Floats norm)\n{\n  Ints score = 0;\n", index);
   for (guint t = 0; t < stage->n_trees; t++)
     base += write_tree (text, cascade, tree_of (cascade, stage, t), unit);
   g_string_append_printf (text, "  return score + %d;\n}\nSPECIALISE (stage%u)\n", base, index);
@@ -362,12 +367,14 @@ make_source (const GstCLCascade *cascade, const GstCLTileShape *shape, guint n_c
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (guint i = 0; i < G_N_ELEMENTS (constants); i++)
-    g_string_append_printf (text, "#define %s %" G_GINT64_FORMAT "\n", constants[i].name, constants[i].value);
+    g_string_append_printf (
+        text, "#define %s %" G_GINT64_FORMAT "\n", constants[i].name, constants[i].value);
   g_string_append (text, "#include \"face/stage.h\"\n");
 
   for (guint s = 0; s < n_coded; s++)
     write_stage (text, cascade, s);
-  g_string_append (text, "INLINE Ints score_by_code (int stage, Window w, Floats norm)\n{\n  switch (stage) {\n");
+  g_string_append (text,
+      "INLINE Ints score_by_code (int stage, Window w, Floats norm)\n{\n  switch (stage) {\n");
   for (guint s = 0; s < n_coded; s++)
     g_string_append_printf (text, "    case %u: return SPECIALISED (stage%u, w, norm);\n", s, s);
   g_string_append (text, "    default: return 0;\n  }\n}\n#include \"face/cascade.cl\"\n");

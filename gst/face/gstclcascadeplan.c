@@ -14,7 +14,11 @@
 #define TAP_ONE 256
 #define TAP_SHIFT 16
 #define HIT_UNSURE 1u
-enum { ROW_VISITS_NEXT, ROW_SKIPS_NEXT, ROW_ALL_REJECTED };
+enum {
+  ROW_VISITS_NEXT,
+  ROW_SKIPS_NEXT,
+  ROW_ALL_REJECTED
+};
 
 typedef struct {
   guint region;
@@ -48,12 +52,14 @@ list_scales (const GstCLCascade *cascade, gdouble scale_factor, const GstCLCasca
   gdouble factor = 1, least_distance = INFINITY;
   gfloat nearest = 0;
 
-  while (lrint (cascade->width * factor) <= region->area.w && lrint (cascade->height * factor) <= region->area.h) {
+  while (lrint (cascade->width * factor) <= region->area.w &&
+      lrint (cascade->height * factor) <= region->area.h) {
     gfloat scale = (gfloat) factor;
     gint width = scaled (cascade->width, scale), height = scaled (cascade->height, scale);
     gdouble distance = hypot (region->min_width - width, region->min_height - height);
 
-    if (width >= region->min_width && height >= region->min_height && width <= max_width && height <= max_height)
+    if (width >= region->min_width && height >= region->min_height && width <= max_width &&
+        height <= max_height)
       g_array_append_val (scales, scale);
     if (distance < least_distance) {
       least_distance = distance;
@@ -86,7 +92,8 @@ add_taps (GArray *taps, gint start, gint length, gint count, gint padding)
 }
 
 static void
-add_tiles (GstCLCascadePlan *self, const GstCLCascade *cascade, const GstVideoRectangle *area, gint level, gint n_stripes)
+add_tiles (GstCLCascadePlan *self, const GstCLCascade *cascade, const GstVideoRectangle *area,
+    gint level, gint n_stripes)
 {
   const GstCLTileShape *shape = &self->shape;
   gfloat scale = g_array_index (self->levels, Level, level).scale;
@@ -111,7 +118,8 @@ add_tiles (GstCLCascadePlan *self, const GstCLCascade *cascade, const GstVideoRe
 }
 
 static void
-add_region (GstCLCascadePlan *self, const GstCLCascade *cascade, gdouble scale_factor, const GstCLCascadeRegion *region)
+add_region (GstCLCascadePlan *self, const GstCLCascade *cascade, gdouble scale_factor,
+    const GstCLCascadeRegion *region)
 {
   g_autoptr (GArray) scales = list_scales (cascade, scale_factor, region);
   gint first = (gint) self->levels->len;
@@ -120,7 +128,8 @@ add_region (GstCLCascadePlan *self, const GstCLCascade *cascade, gdouble scale_f
     return;
   for (guint i = 0; i < scales->len; i++) {
     gfloat scale = g_array_index (scales, gfloat, i);
-    Level level = { self->n_regions, scale, scaled (cascade->width, scale), scaled (cascade->height, scale) };
+    Level level = { self->n_regions, scale, scaled (cascade->width, scale),
+      scaled (cascade->height, scale) };
     g_array_append_val (self->levels, level);
   }
 
@@ -169,7 +178,8 @@ compare_hits (gconstpointer first, gconstpointer second)
 }
 
 GPtrArray *
-gst_cl_cascade_plan_decode (const GstCLCascadePlan *self, const guint32 *hits, guint n_hits, const guint8 *row_ends)
+gst_cl_cascade_plan_decode (
+    const GstCLCascadePlan *self, const guint32 *hits, guint n_hits, const guint8 *row_ends)
 {
   g_autoptr (GArray) visited = g_array_sized_new (FALSE, FALSE, sizeof (Hit), n_hits);
   GPtrArray *regions = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);

@@ -36,6 +36,7 @@ GstCLCascadePlan *gst_cl_cascade_plan_new (const GstCLCascade *cascade, const Gs
 
 /* Turns the kernel's @hits and @row_ends into a GArray of GstVideoRectangle for each region. The
  * boxes count from the region's corner, and are ordered by size, then row, then column. */
-GPtrArray *gst_cl_cascade_plan_decode (const GstCLCascadePlan *self, const guint32 *hits, guint n_hits, const guint8 *row_ends);
+GPtrArray *gst_cl_cascade_plan_decode (
+    const GstCLCascadePlan *self, const guint32 *hits, guint n_hits, const guint8 *row_ends);
 
 void gst_cl_cascade_plan_free (GstCLCascadePlan *self);

@@ -9,7 +9,12 @@
 /* Where tiles do not fit in local memory, this many share each compute unit. */
 #define GLOBAL_TILES_PER_UNIT 4
 
-enum { STAGES, TREES, NODES, N_TABLES };
+enum {
+  STAGES,
+  TREES,
+  NODES,
+  N_TABLES
+};
 
 struct _GstCLCascadeSearch {
   gchar *path;
@@ -93,14 +98,16 @@ forget_plan (GstCLCascadeSearch *self)
 }
 
 static void
-update_plan (GstCLCascadeSearch *self, const GstCLCascadeRegion *regions, guint n_regions, gdouble scale_factor)
+update_plan (GstCLCascadeSearch *self, const GstCLCascadeRegion *regions, guint n_regions,
+    gdouble scale_factor)
 {
   g_autoptr (GBytes) key = g_bytes_new (regions, n_regions * sizeof *regions);
 
   if (self->plan && self->scale_factor == scale_factor && g_bytes_equal (self->regions, key))
     return;
   forget_plan (self);
-  self->plan = gst_cl_cascade_plan_new (self->cascade, &self->code->shape, scale_factor, regions, n_regions);
+  self->plan =
+      gst_cl_cascade_plan_new (self->cascade, &self->code->shape, scale_factor, regions, n_regions);
   self->regions = g_steal_pointer (&key);
   self->scale_factor = scale_factor;
 }
@@ -150,7 +157,8 @@ find_windows (GstCLCascadeSearch *self, GstCLJob *job, const GstCLPlane *luma)
     guint n_hits = results[0];
 
     if (n_hits <= self->capacity)
-      return gst_cl_cascade_plan_decode (self->plan, results + 1, n_hits, (const guint8 *) (results + 1 + self->capacity));
+      return gst_cl_cascade_plan_decode (
+          self->plan, results + 1, n_hits, (const guint8 *) (results + 1 + self->capacity));
     self->capacity = n_hits + n_hits / 2;
   }
 }

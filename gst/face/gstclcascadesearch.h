@@ -21,7 +21,8 @@ void gst_cl_cascade_search_load (GstCLCascadeSearch **slot, GstCLJob *job, const
 
 /* Searches all @regions of @luma at once, and waits. Returns a GArray of GstVideoRectangle for each
  * region, in the coordinates of @luma. The same picture gives the same order. */
-GPtrArray *gst_cl_cascade_search_run (GstCLCascadeSearch *self, GstCLJob *job, const GstCLPlane *luma,
-    const GstCLCascadeRegion *regions, guint n_regions, gdouble scale_factor, guint min_neighbors);
+GPtrArray *gst_cl_cascade_search_run (GstCLCascadeSearch *self, GstCLJob *job,
+    const GstCLPlane *luma, const GstCLCascadeRegion *regions, guint n_regions,
+    gdouble scale_factor, guint min_neighbors);
 
 void gst_cl_cascade_search_free (GstCLCascadeSearch *self);

@@ -14,9 +14,19 @@
 /* A part is looked for from this fraction of the face's least size on. */
 #define PART_SIZE_DIVISOR 8
 
-typedef enum { EVERY_FRAME, ON_CHANGE, ON_FACE, NEVER } Updates;
+typedef enum {
+  EVERY_FRAME,
+  ON_CHANGE,
+  ON_FACE,
+  NEVER
+} Updates;
 
-enum { NOSE, MOUTH, EYES, N_PARTS };
+enum {
+  NOSE,
+  MOUTH,
+  EYES,
+  N_PARTS
+};
 
 typedef struct {
   GstCLFaceSettings faces;
@@ -57,9 +67,12 @@ G_DEFINE_ENUM_TYPE (GstCLFaceUpdates, gst_cl_face_updates,
 
 static const GstCLProperty properties[] = {
   GST_CL_FACE_PROPERTIES,
-  GST_CL_STRING (Settings, nose_profile, "Cascade file that finds the nose in a face", NOSE_PROFILE),
-  GST_CL_STRING (Settings, mouth_profile, "Cascade file that finds the mouth in a face", MOUTH_PROFILE),
-  GST_CL_STRING (Settings, eyes_profile, "Cascade file that finds the eyes in a face", EYES_PROFILE),
+  GST_CL_STRING (
+      Settings, nose_profile, "Cascade file that finds the nose in a face", NOSE_PROFILE),
+  GST_CL_STRING (
+      Settings, mouth_profile, "Cascade file that finds the mouth in a face", MOUTH_PROFILE),
+  GST_CL_STRING (
+      Settings, eyes_profile, "Cascade file that finds the eyes in a face", EYES_PROFILE),
   GST_CL_BOOLEAN (Settings, display, "Draw the faces into the frame", TRUE),
   GST_CL_ENUM (Settings, updates,
       "When to post a message: always, when the first face comes or the last one goes, while there are faces, or never",
@@ -72,7 +85,8 @@ prepare (GstCLJob *job)
 {
   const Settings *settings = gst_cl_job_get_settings (job);
   State *state = gst_cl_job_get_state (job);
-  const gchar *profiles[] = { settings->nose_profile, settings->mouth_profile, settings->eyes_profile };
+  const gchar *profiles[] = { settings->nose_profile, settings->mouth_profile,
+    settings->eyes_profile };
 
   gst_cl_face_finder_prepare (&state->finder, job, &settings->faces);
   for (guint part = 0; part < N_PARTS; part++) {
@@ -81,7 +95,8 @@ prepare (GstCLJob *job)
 
     /* OpenCV no longer ships the default files, so their absence is no error. */
     if (profile && *profile)
-      path = g_str_equal (profile, part_kinds[part].profile) ? gst_cl_cascade_locate (profile) : g_strdup (profile);
+      path = g_str_equal (profile, part_kinds[part].profile) ? gst_cl_cascade_locate (profile)
+                                                             : g_strdup (profile);
     gst_cl_cascade_search_load (&state->parts[part], job, path);
   }
 }

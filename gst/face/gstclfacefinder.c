@@ -15,11 +15,14 @@ gst_cl_face_finder_prepare (GstCLFaceFinder *self, GstCLJob *job, const GstCLFac
     return;
   }
 
-  g_autofree gchar *path =
-      g_str_equal (profile, GST_CL_FACE_PROFILE) ? gst_cl_cascade_locate (profile) : g_strdup (profile);
+  g_autofree gchar *path = g_str_equal (profile, GST_CL_FACE_PROFILE)
+      ? gst_cl_cascade_locate (profile)
+      : g_strdup (profile);
   if (!path) {
-    gst_cl_job_take_error (job, g_error_new (GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND,
-        "The cascade \"%s\" is not installed. Install OpenCV's data (opencv-data on Debian and Ubuntu), or set profile.", profile));
+    gst_cl_job_take_error (job,
+        g_error_new (GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND,
+            "The cascade \"%s\" is not installed. Install OpenCV's data (opencv-data on Debian and Ubuntu), or set profile.",
+            profile));
   }
   gst_cl_cascade_search_load (&self->search, job, path);
 }
@@ -59,8 +62,8 @@ gst_cl_face_finder_find (GstCLFaceFinder *self, GstCLJob *job, const GstCLFaceSe
 
   GstCLCascadeRegion frame = { { 0, 0, luma->width, luma->height }, settings->min_size_width,
     settings->min_size_height, settings->max_size_width, settings->max_size_height };
-  g_autoptr (GPtrArray) found = gst_cl_cascade_search_run (self->search, job, luma, &frame, 1,
-      settings->scale_factor, settings->min_neighbors);
+  g_autoptr (GPtrArray) found = gst_cl_cascade_search_run (
+      self->search, job, luma, &frame, 1, settings->scale_factor, settings->min_neighbors);
   const GArray *boxes = g_ptr_array_index (found, 0);
 
   for (guint i = 0; i < boxes->len; i++) {

@@ -54,9 +54,11 @@ typedef struct {
 } GstCLFaceFinder;
 
 /* Loads what @settings name, or makes the job fail. Call it from the element's prepare. */
-void gst_cl_face_finder_prepare (GstCLFaceFinder *self, GstCLJob *job, const GstCLFaceSettings *settings);
+void gst_cl_face_finder_prepare (
+    GstCLFaceFinder *self, GstCLJob *job, const GstCLFaceSettings *settings);
 
 /* Returns a GArray of the GstCLFace in the job's input. It is empty if the job has failed. */
-GArray *gst_cl_face_finder_find (GstCLFaceFinder *self, GstCLJob *job, const GstCLFaceSettings *settings);
+GArray *gst_cl_face_finder_find (
+    GstCLFaceFinder *self, GstCLJob *job, const GstCLFaceSettings *settings);
 
 void gst_cl_face_finder_clear (GstCLFaceFinder *self);

@@ -77,7 +77,8 @@ gst_cl_xml_parse (GBytes *bytes, GError **error)
   const gchar *text = g_bytes_get_data (bytes, &size);
 
   /* XML allows the mark, and GMarkup does not. */
-  if (size >= strlen (BYTE_ORDER_MARK) && !memcmp (text, BYTE_ORDER_MARK, strlen (BYTE_ORDER_MARK))) {
+  if (size >= strlen (BYTE_ORDER_MARK) &&
+      !memcmp (text, BYTE_ORDER_MARK, strlen (BYTE_ORDER_MARK))) {
     text += strlen (BYTE_ORDER_MARK);
     size -= strlen (BYTE_ORDER_MARK);
   }

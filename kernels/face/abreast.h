@@ -26,10 +26,10 @@ typedef ABREAST_OF (float) Floats;
 #define as_floats ABREAST_OF (as_float)
 
 #if ABREAST > 1 && NATIVE_VECTORS
-#define to_uchars(value) __builtin_convertvector (value, Uchars)
-#define to_ints(value) __builtin_convertvector (value, Ints)
-#define to_uints(value) __builtin_convertvector (value, Uints)
-#define to_floats(value) __builtin_convertvector (value, Floats)
+#define to_uchars(value) __builtin_convertvector(value, Uchars)
+#define to_ints(value) __builtin_convertvector(value, Ints)
+#define to_uints(value) __builtin_convertvector(value, Uints)
+#define to_floats(value) __builtin_convertvector(value, Floats)
 #else
 #define to_uchars ABREAST_OF (convert_uchar)
 #define to_ints ABREAST_OF (convert_int)

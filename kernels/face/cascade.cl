@@ -11,12 +11,17 @@
 #define DEAD 0.0f
 #define REJECTED_FIRST (-1.0f)
 
-/* A hit is a window's number times 2, plus this if the tiles to its left decide whether it counts. */
+/* A hit is a window's number times 2, plus this if the tiles to its left decide whether it counts.
+ */
 #define HIT_UNSURE 1
 
 #define NO_SLOT 0xffff
 
-enum { ROW_VISITS_NEXT, ROW_SKIPS_NEXT, ROW_ALL_REJECTED };
+enum {
+  ROW_VISITS_NEXT,
+  ROW_SKIPS_NEXT,
+  ROW_ALL_REJECTED
+};
 
 INLINE Floats
 get_norms (SCRATCH const Scratch *scratch, int slot)
@@ -61,7 +66,8 @@ haar_norms (Uints sum, Uints squares)
   Uints mean = as_uints (to_ints (to_floats (as_ints (sum)) * (1.0f / INNER_AREA) + 0.5f));
   Uints rest = sum - mean * INNER_AREA;
   Floats offset = to_floats (as_ints (rest));
-  Floats spread = to_floats (as_ints (squares - mean * (sum + rest))) * INNER_AREA - offset * offset;
+  Floats spread =
+      to_floats (as_ints (squares - mean * (sum + rest))) * INNER_AREA - offset * offset;
   float least = MIN_DEVIATION * INNER_AREA;
 
   return spread > least * least ? 1 / sqrt (spread) : (Floats) DEAD;
@@ -89,11 +95,13 @@ run_first_stage (SCRATCH Scratch *scratch, Tile tile, Cascade cascade)
     Floats norms = DEAD;
 
     if (is_used (tile, slot)) {
-      norms = LBP ? (Floats) 1 : haar_norms (inner_sum (w), get_uints (scratch->norms + slot * ABREAST));
+      norms = LBP ? (Floats) 1
+                  : haar_norms (inner_sum (w), get_uints (scratch->norms + slot * ABREAST));
       norms = slot % SLOTS_PER_ROW * ABREAST + LANE_NUMBERS < tile.columns ? norms : (Floats) DEAD;
     }
     if (any_lives (norms)) {
-      Ints score = CODED_STAGES > 0 ? score_by_code (0, w, norms) : score_by_table (cascade, stage, 0, 1, w, norms);
+      Ints score = CODED_STAGES > 0 ? score_by_code (0, w, norms)
+                                    : score_by_table (cascade, stage, 0, 1, w, norms);
       norms = norms > 0 && score < stage.threshold ? (Floats) REJECTED_FIRST : norms;
     }
     put_norms (scratch, slot, norms);
@@ -172,7 +180,8 @@ run_stage (SCRATCH Scratch *scratch, Tile tile, Cascade cascade, int index, int 
     int part = parts > 1 ? i / count : 0, entry = i - part * count, slot = scratch->list[entry];
     Window w = window_of (scratch, tile, slot);
     Floats norms = get_norms (scratch, slot);
-    Ints score = index < CODED_STAGES ? score_by_code (index, w, norms) : score_by_table (cascade, stage, part, parts, w, norms);
+    Ints score = index < CODED_STAGES ? score_by_code (index, w, norms)
+                                      : score_by_table (cascade, stage, part, parts, w, norms);
 
     if (parts == 1)
       scratch->verdicts[entry] = judge (scratch, slot, score >= stage.threshold);
@@ -188,7 +197,8 @@ run_stage (SCRATCH Scratch *scratch, Tile tile, Cascade cascade, int index, int 
   if (parts > 1 && worker () < count) {
     Ints score = scratch->scores[worker ()];
 
-    scratch->verdicts[worker ()] = judge (scratch, scratch->list[worker ()], score >= stage.threshold);
+    scratch->verdicts[worker ()] =
+        judge (scratch, scratch->list[worker ()], score >= stage.threshold);
     scratch->scores[worker ()] = 0;
   }
   meet ();
@@ -203,7 +213,8 @@ follows_only_rejects (SCRATCH const Scratch *scratch, int window)
 }
 
 INLINE void
-report (SCRATCH const Scratch *scratch, int count, int tile_number, global uint *results, uint capacity)
+report (
+    SCRATCH const Scratch *scratch, int count, int tile_number, global uint *results, uint capacity)
 {
   for (int i = worker (); i < count * ABREAST; i += workers ()) {
     int window = scratch->list[i / ABREAST] * ABREAST + i % ABREAST;
@@ -212,13 +223,15 @@ report (SCRATCH const Scratch *scratch, int count, int tile_number, global uint 
       bool unsure = follows_only_rejects (scratch, window);
       uint index = atomic_inc (results);
       if (index < capacity)
-        results[1 + index] = (uint) (tile_number * ROWS * COLUMNS + window) << 1 | (unsure ? HIT_UNSURE : 0);
+        results[1 + index] =
+            (uint) (tile_number * ROWS * COLUMNS + window) << 1 | (unsure ? HIT_UNSURE : 0);
     }
   }
   meet ();
 }
 
-/* @results are the number of hits, room for @capacity of them, and a byte for each row of each tile. */
+/* @results are the number of hits, room for @capacity of them, and a byte for each row of each
+ * tile. */
 kernel void
 search (INPUT (picture), global const Tile *tiles, int n_tiles, global const uint *taps,
     global const Stage *stages, global const int *trees, global const Node *nodes,

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Features, and the score of a stage. The first stages, which see most of the windows, are generated
- * as code that calls these functions with constants. The others are read from tables. */
+/* Features, and the score of a stage. The first stages, which see most of the windows, are
+ * generated as code that calls these functions with constants. The others are read from tables. */
 
 #include "face/tile.h"
 
@@ -90,12 +90,13 @@ cell (Window w, int left, int right, int top, int bottom)
 {
   SCRATCH const uint *above = w.origin + top, *below = w.origin + bottom;
 
-  return as_ints ((get_uints (below + right) - get_uints (below + left)) - (get_uints (above + right) - get_uints (above + left)));
+  return as_ints ((get_uints (below + right) - get_uints (below + left)) -
+      (get_uints (above + right) - get_uints (above + left)));
 }
 
 /* Whether the local binary pattern of the 3x3 cells between columns @x and rows @y is among the 256
- * bits of @subset. Its bits go clockwise from the top left cell, and are set where that is no darker
- * than the middle one. The first three pick a word, and the others a bit in it. */
+ * bits of @subset. Its bits go clockwise from the top left cell, and are set where that is no
+ * darker than the middle one. The first three pick a word, and the others a bit in it. */
 INLINE Ints
 has_pattern (Window w, int4 x, int4 y, uint8 subset)
 {
@@ -104,8 +105,10 @@ has_pattern (Window w, int4 x, int4 y, uint8 subset)
   Ints top = cell (w, x.s1, x.s2, y.s0, y.s1) < middle;
   Ints top_right = cell (w, x.s2, x.s3, y.s0, y.s1) < middle;
 
-  Uints low = top ? (top_right ? (Uints) subset.s0 : (Uints) subset.s1) : (top_right ? (Uints) subset.s2 : (Uints) subset.s3);
-  Uints high = top ? (top_right ? (Uints) subset.s4 : (Uints) subset.s5) : (top_right ? (Uints) subset.s6 : (Uints) subset.s7);
+  Uints low = top ? (top_right ? (Uints) subset.s0 : (Uints) subset.s1)
+                  : (top_right ? (Uints) subset.s2 : (Uints) subset.s3);
+  Uints high = top ? (top_right ? (Uints) subset.s4 : (Uints) subset.s5)
+                   : (top_right ? (Uints) subset.s6 : (Uints) subset.s7);
   Uints word = top_left ? low : high;
 
   /* Shifting by the inverse of the bit's number makes it the sign. */

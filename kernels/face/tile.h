@@ -78,7 +78,8 @@ column (int x, bool split)
 INLINE int2
 extent (Tile tile)
 {
-  return ((int2) (tile.columns, tile.rows) - 1) * tile.step + (int2) (WINDOW_WIDTH, WINDOW_HEIGHT) + 1;
+  return ((int2) (tile.columns, tile.rows) - 1) * tile.step + (int2) (WINDOW_WIDTH, WINDOW_HEIGHT) +
+      1;
 }
 
 /* The number of vectors that cover a row, and the first column of one of them. */
@@ -107,7 +108,8 @@ blend_across (global const uchar *row, const uint *positions, Uints weights)
 
 /* Fills the pixels as resize does with INTER_LINEAR_EXACT. */
 INLINE void
-shrink (SCRATCH Scratch *scratch, Tile tile, global const uchar *picture, int stride, global const uint *taps)
+shrink (SCRATCH Scratch *scratch, Tile tile, global const uchar *picture, int stride,
+    global const uint *taps)
 {
   bool split = is_split (tile);
   int vectors = count_vectors (tile), rows = extent (tile).y - 1;
@@ -131,7 +133,8 @@ shrink (SCRATCH Scratch *scratch, Tile tile, global const uchar *picture, int st
       uint tap = taps[tile.y_taps + y], weight = tap & 0xffff;
       int upper_y = tap >> TAP_SHIFT;
       global const uchar *row = picture + upper_y * stride;
-      Uints upper = ABREAST > 1 && upper_y == lower_y ? lower : blend_across (row, positions, weights);
+      Uints upper =
+          ABREAST > 1 && upper_y == lower_y ? lower : blend_across (row, positions, weights);
 
       lower = blend_across (row + stride, positions, weights);
       lower_y = upper_y + 1;
@@ -221,8 +224,9 @@ integrate_tilted (SCRATCH Scratch *scratch, Tile tile)
 
       if (x < extent (tile).x - 1)
         put_uints (above + STRIDE + middle,
-            get_uints (above + left) + get_uints (above + right) - get_uints (above - STRIDE + middle) +
-                get_pixels (pixels + left) + get_pixels (pixels - STRIDE + left));
+            get_uints (above + left) + get_uints (above + right) -
+                get_uints (above - STRIDE + middle) + get_pixels (pixels + left) +
+                get_pixels (pixels - STRIDE + left));
     }
     meet ();
   }
