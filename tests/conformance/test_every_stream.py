@@ -256,3 +256,25 @@ def test_a_frame_from_another_context_and_a_dead_pipeline(element):
         call("gst_app_src_push_sample", "ipp", second.sources[0], sample)
         gst.unref(sample)
         assert_same(second.pull(), element.run([run("clgaussian", frame)]))
+
+
+@pytest.mark.parametrize("element", SINGLE, ids=str)
+@pytest.mark.one_tuning
+def test_frames_that_would_be_late_are_dropped(element):
+    underflow, frame_time = 1, gst.SECOND // buffers.FRAME_RATE
+    with element.start() as pipeline:
+        pipeline.process(*element.frames())
+        late = call("gst_event_new_qos", "pidlq", underflow, 2.0, 3 * frame_time, 0)
+        call("gst_element_send_event", "ipp", pipeline.sink, late)
+        for _ in range(9):
+            pipeline.push(*element.frames())
+        times = [frame.pts for frame in pipeline.finish()]
+    assert times and min(times) >= 3 * frame_time
+
+
+@grid(3, element=[e for e in SINGLE if "I420" in e.formats])
+def test_a_decoder_writes_into_the_offered_pool(element):
+    frames = [element.frames(turn, (321, 241), "I420", rois=[])[0] for turn in range(6)]
+    outputs = run(f"jpegenc ! jpegdec ! {element.launch}", frames)
+    for pair in zip(outputs, element.run([run("jpegenc ! jpegdec", frames)]), strict=True):
+        assert_close(*pair)

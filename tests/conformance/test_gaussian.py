@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from support import FORMATS, Frame, Pipeline, assert_close, error_of, grid, noise, photo, run
+from support import FORMATS, Frame, Pipeline, Roi, assert_close, error_of, grid, noise, photo, run
 from support.device import shared_context
 
 EXACT = 1  # level, from the unrounded result
@@ -94,3 +94,28 @@ def test_animating_sigma_does_not_build_a_program_for_each_size():
 @pytest.mark.one_tuning
 def test_an_even_size_is_an_error():
     assert "kernel-size" in error_of("clgaussian kernel-size=4", noise("GRAY8", 8, 8))
+
+
+@grid(2, format=["GRAY8", "NV12", "RGBA", "YUY2"])
+def test_only_regions_of_the_type_change(format):
+    boxes = [
+        (10, 6, 30, 20),
+        (24, 16, 40, 30),
+        (80, 50, 100, 100),
+    ]  # overlapping, and over the edge
+    rois = [*(Roi(*box) for box in boxes), Roi(0, 40, 20, 20, "cat")]
+    frame = noise(format, 98, 66).but(rois=rois)
+    inside = np.zeros((66, 98), bool)
+    for x, y, width, height in boxes:
+        inside[y : y + height, x : x + width] = True
+    out, blurred = run("clgaussian roi-type=face", frame), reference(frame, 1.2)
+    for name, samples in frame.components.items():
+        x, y = frame.subsampling(name)
+        mask = inside[::y, ::x]
+        assert_close(out[name][mask], blurred[name][mask], EXACT)
+        assert_close(out[name][~mask], samples[~mask])
+
+
+def test_a_frame_without_such_regions_is_unchanged():
+    frame = noise("GRAY8", 98, 66)
+    assert_close(run("clgaussian roi-type=face", frame), frame)
