@@ -36,6 +36,9 @@ need command gst-launch-1.0 gstreamer1.0-tools
 need library gstreamer-1.0 libgstreamer1.0-dev
 need library gstreamer-video-1.0 libgstreamer-plugins-base1.0-dev
 need library OpenCL ocl-icd-opencl-dev
+need command protoc-c protobuf-c-compiler
+need library libprotobuf-c libprotobuf-c-dev
+need file '/usr/include/onnx/onnx.proto' libonnx-dev
 need driver OpenCL pocl-opencl-icd
 need element videoconvert gstreamer1.0-plugins-base
 need element jpegdec gstreamer1.0-plugins-good
