@@ -16,6 +16,12 @@
 /* Counts i from 0 to count - 1, which must be known at build time. */
 #define UNROLLED(i, count) _Pragma ("unroll") for (int i = 0; i < (count); i++)
 
+#if LANES == 1
+#define SIZED(name) name
+#else
+#define SIZED(name) GLUE (name, LANES)
+#endif
+
 #if NATIVE_VECTORS
 
 #define VECTOR(type) type __attribute__ ((ext_vector_type (LANES)))
@@ -27,13 +33,18 @@
 
 #else
 
-#define VECTOR(type) GLUE (type, LANES)
+#define VECTOR(type) SIZED (type)
 #define CONVERT(value, Vector, type) GLUE (convert_, VECTOR (type)) (value)
 #define REINTERPRET(value, Vector, type) GLUE (as_, VECTOR (type)) (value)
 
 /* A vector at any address of its scalar type: LOAD (Floats, local, line + x). */
+#if LANES == 1
+#define LOAD(Vector, space, address) (*(address))
+#define STORE(Vector, space, address, value) (*(address) = (value))
+#else
 #define LOAD(Vector, space, address) GLUE (vload, LANES) (0, address)
 #define STORE(Vector, space, address, value) GLUE (vstore, LANES) (value, 0, address)
+#endif
 
 #endif
 
@@ -56,6 +67,7 @@ typedef VECTOR (float) Floats;
 
 #define as_bytes(value) REINTERPRET (value, Bytes, uchar)
 #define as_ints(value) REINTERPRET (value, Ints, int)
+#define as_uints(value) REINTERPRET (value, Uints, uint)
 #define as_floats(value) REINTERPRET (value, Floats, float)
 
 #if NATIVE_VECTORS
@@ -124,7 +136,7 @@ round_ints (Floats value)
 
   return as_ints (value + shifter) - as_int (shifter);
 #else
-  return GLUE (GLUE (convert_int, LANES), _rte) (value);
+  return GLUE (SIZED (convert_int), _rte) (value);
 #endif
 }
 
@@ -135,7 +147,7 @@ round_bytes (Floats value)
 #if NATIVE_VECTORS
   return saturate_ints (round_ints (bounded (value, (Floats) 0, (Floats) 255)));
 #else
-  return GLUE (GLUE (convert_uchar, LANES), _sat_rte) (value);
+  return GLUE (SIZED (convert_uchar), _sat_rte) (value);
 #endif
 }
 

@@ -24,7 +24,8 @@ void gst_cl_kernel_define_list (
     GstCLKernel *self, const gchar *name, const gint *values, guint n_values);
 
 /* Chooses LANES for each kind of device, in place of 4 and 16, and returns the one that applies.
- * Each is a power of two from 2 on; more than 16 (up to 64) is granted only with native vectors. */
+ * Each is a power of two; 1, which makes the vectors scalars, is for the GPU only. More than 16 (up
+ * to 64) is granted only with native vectors. */
 gint gst_cl_kernel_set_lanes (GstCLKernel *self, gint gpu, gint cpu);
 
 /* Arguments. A plane is INPUT (name) or OUTPUT (name) in the kernel; an output may also be read. */
