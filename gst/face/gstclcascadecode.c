@@ -354,7 +354,6 @@ make_source (const GstCLCascade *cascade, const GstCLTileShape *shape, guint n_c
     { "STAGES", cascade->stages->len },
     { "CODED_STAGES", n_coded },
     { "NODES", cascade->nodes->len },
-    { "ABREAST", shape->lanes },
     { "GROUP", shape->group },
     { "COLUMNS", shape->columns },
     { "ROWS", shape->rows },

@@ -47,6 +47,15 @@ gst_cl_cascade_locate (const gchar *path)
   return NULL;
 }
 
+static GstCLKernel *
+new_kernel (const GstCLCascadeSearch *self, GstCLJob *job)
+{
+  GstCLKernel *kernel = gst_cl_kernel_new_from_source (job, self->code->source, "search");
+
+  gst_cl_kernel_set_lanes (kernel, self->code->shape.lanes, self->code->shape.lanes);
+  return kernel;
+}
+
 static GstCLStorage *
 upload (GstCLJob *job, GBytes *bytes)
 {
@@ -82,7 +91,6 @@ gst_cl_cascade_search_load (GstCLCascadeSearch **slot, GstCLJob *job, const gcha
   self->tables[TREES] = upload (job, self->code->trees);
   self->tables[NODES] = upload (job, self->code->nodes);
   self->capacity = FIRST_CAPACITY;
-  gst_cl_kernel_prepare (gst_cl_kernel_new_from_source (job, self->code->source, "search"));
 
   if (gst_cl_job_has_failed (job))
     gst_cl_cascade_search_free (self);
@@ -128,7 +136,7 @@ run_kernel (const GstCLCascadeSearch *self, GstCLJob *job, const GstCLPlane *lum
   }
   gst_cl_job_fill (job, results, 0, 0, sizeof (guint32));
 
-  GstCLKernel *kernel = gst_cl_kernel_new_from_source (job, self->code->source, "search");
+  GstCLKernel *kernel = new_kernel (self, job);
   gst_cl_kernel_add_input (kernel, luma);
   gst_cl_kernel_add_table (kernel, tiles->data, tiles->len * sizeof (GstCLCascadeTile));
   gst_cl_kernel_add_int (kernel, (gint) tiles->len);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Values of ABREAST neighbouring windows, which is 1 or 8, in a tile's scratch memory. A comparison
+/* Values of LANES neighbouring windows, which is 1 or 8, in a tile's scratch memory. A comparison
  * gives 1 for a scalar and -1 for a vector, so its result only ever goes into ?:. */
 
-#include "vector.h"
+#include "pixel.h"
 
 #if LOCAL_SCRATCH
 #define SCRATCH local
@@ -10,73 +10,31 @@
 #define SCRATCH global
 #endif
 
-#if ABREAST == 1
-#define ABREAST_OF(name) name
-#else
-#define ABREAST_OF(name) name##8
-#endif
-
-typedef ABREAST_OF (uchar) Uchars;
-typedef ABREAST_OF (int) Ints;
-typedef ABREAST_OF (uint) Uints;
-typedef ABREAST_OF (float) Floats;
-
-#define as_ints ABREAST_OF (as_int)
-#define as_uints ABREAST_OF (as_uint)
-#define as_floats ABREAST_OF (as_float)
-
-#if ABREAST > 1 && NATIVE_VECTORS
-#define to_uchars(value) __builtin_convertvector(value, Uchars)
-#define to_ints(value) __builtin_convertvector(value, Ints)
-#define to_uints(value) __builtin_convertvector(value, Uints)
-#define to_floats(value) __builtin_convertvector(value, Floats)
-#else
-#define to_uchars ABREAST_OF (convert_uchar)
-#define to_ints ABREAST_OF (convert_int)
-#define to_uints ABREAST_OF (convert_uint)
-#define to_floats ABREAST_OF (convert_float)
-#endif
-
-/* A vector in scratch memory is aligned only as its elements are. */
-typedef struct __attribute__ ((packed, aligned (4), may_alias)) {
-  Uints value;
-} LooseUints;
-
-typedef struct __attribute__ ((packed, may_alias)) {
-  Uchars value;
-} LooseUchars;
-
-typedef struct __attribute__ ((packed, may_alias)) {
-  ushort value;
-} LoosePair;
-
 INLINE Uints
-get_uints (SCRATCH const void *from)
+get_uints (SCRATCH const uint *from)
 {
-  return ((SCRATCH const LooseUints *) from)->value;
+  return LOAD (Uints, SCRATCH, from);
 }
 
 INLINE void
-put_uints (SCRATCH void *to, Uints value)
+put_uints (SCRATCH uint *to, Uints value)
 {
-  ((SCRATCH LooseUints *) to)->value = value;
+  STORE (Uints, SCRATCH, to, value);
 }
 
 INLINE Uints
 get_pixels (SCRATCH const uchar *from)
 {
-  return to_uints (((SCRATCH const LooseUchars *) from)->value);
+  return to_uints (LOAD (Bytes, SCRATCH, from));
 }
 
 INLINE void
 put_pixels (SCRATCH uchar *to, Uints value)
 {
-  ((SCRATCH LooseUchars *) to)->value = to_uchars (value);
+  STORE (Bytes, SCRATCH, to, to_bytes (value));
 }
 
-#if ABREAST == 1
-
-#define LANE_NUMBERS 0
+#if LANES == 1
 
 INLINE Uints
 from_array (const uint *values)
@@ -86,9 +44,9 @@ from_array (const uint *values)
 
 /* The pixel at each position, and above it the next one. */
 INLINE Uints
-gather_pairs (global const uchar *row, const uint *positions)
+gather_pairs (global const uchar *line, const uint *positions)
 {
-  return row[positions[0]] | row[positions[0] + 1] << 8;
+  return line[positions[0]] | line[positions[0] + 1] << 8;
 }
 
 INLINE Uints
@@ -124,8 +82,6 @@ last_lane (Uints value)
 
 #else
 
-#define LANE_NUMBERS ((int8) (0, 1, 2, 3, 4, 5, 6, 7))
-
 INLINE Uints
 from_array (const uint *v)
 {
@@ -135,15 +91,15 @@ from_array (const uint *v)
 INLINE ushort
 pair_at (global const uchar *from)
 {
-  return ((global const LoosePair *) from)->value;
+  return from[0] | from[1] << 8;
 }
 
 INLINE Uints
-gather_pairs (global const uchar *row, const uint *at)
+gather_pairs (global const uchar *line, const uint *at)
 {
-  return to_uints ((ushort8) (pair_at (row + at[0]), pair_at (row + at[1]), pair_at (row + at[2]),
-      pair_at (row + at[3]), pair_at (row + at[4]), pair_at (row + at[5]), pair_at (row + at[6]),
-      pair_at (row + at[7])));
+  return to_uints ((ushort8) (pair_at (line + at[0]), pair_at (line + at[1]), pair_at (line + at[2]),
+      pair_at (line + at[3]), pair_at (line + at[4]), pair_at (line + at[5]), pair_at (line + at[6]),
+      pair_at (line + at[7])));
 }
 
 INLINE Uints

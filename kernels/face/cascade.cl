@@ -26,19 +26,19 @@ enum {
 INLINE Floats
 get_norms (SCRATCH const Scratch *scratch, int slot)
 {
-  return as_floats (get_uints (scratch->norms + slot * ABREAST));
+  return LOAD (Floats, SCRATCH, scratch->norms + slot * LANES);
 }
 
 INLINE void
 put_norms (SCRATCH Scratch *scratch, int slot, Floats norms)
 {
-  put_uints (scratch->norms + slot * ABREAST, as_uints (norms));
+  STORE (Floats, SCRATCH, scratch->norms + slot * LANES, norms);
 }
 
 INLINE bool
 any_lives (Floats norms)
 {
-#if ABREAST > 1 && NATIVE_VECTORS
+#if LANES > 1 && NATIVE_VECTORS
   return __builtin_reduce_or (norms > 0) < 0;
 #else
   return any (norms > 0 ? (Ints) -1 : (Ints) 0);
@@ -48,7 +48,7 @@ any_lives (Floats norms)
 INLINE bool
 is_used (Tile tile, uint slot)
 {
-  return (int) (slot % SLOTS_PER_ROW) * ABREAST < tile.columns;
+  return (int) (slot % SLOTS_PER_ROW) * LANES < tile.columns;
 }
 
 INLINE Uints
@@ -80,7 +80,7 @@ sum_squares (SCRATCH Scratch *scratch, Tile tile)
   integrate (scratch, tile, true);
   for (int slot = worker (); slot < tile.rows * SLOTS_PER_ROW; slot += workers ()) {
     if (is_used (tile, slot))
-      put_uints (scratch->norms + slot * ABREAST, inner_sum (window_of (scratch, tile, slot)));
+      put_norms (scratch, slot, as_floats (inner_sum (window_of (scratch, tile, slot))));
   }
   meet ();
 }
@@ -96,8 +96,8 @@ run_first_stage (SCRATCH Scratch *scratch, Tile tile, Cascade cascade)
 
     if (is_used (tile, slot)) {
       norms = LBP ? (Floats) 1
-                  : haar_norms (inner_sum (w), get_uints (scratch->norms + slot * ABREAST));
-      norms = slot % SLOTS_PER_ROW * ABREAST + LANE_NUMBERS < tile.columns ? norms : (Floats) DEAD;
+                  : haar_norms (inner_sum (w), as_uints (get_norms (scratch, slot)));
+      norms = slot % SLOTS_PER_ROW * LANES + lane_numbers () < tile.columns ? norms : (Floats) DEAD;
     }
     if (any_lives (norms)) {
       Ints score = CODED_STAGES > 0 ? score_by_code (0, w, norms)
@@ -131,7 +131,7 @@ skip_windows (SCRATCH Scratch *scratch, Tile tile, global uchar *row_ends)
 
     for (int i = 0; i < SLOTS_PER_ROW; i++) {
       int slot = y * SLOTS_PER_ROW + i;
-      Uints x = as_uints (i * ABREAST + LANE_NUMBERS);
+      Uints x = as_uints (i * LANES + lane_numbers ());
       Uints starts = running_max (get_norms (scratch, slot) < DEAD ? (Uints) 0 : x + 1);
       Uints start = max (before, previous_lanes (starts));
 
@@ -216,8 +216,8 @@ INLINE void
 report (
     SCRATCH const Scratch *scratch, int count, int tile_number, global uint *results, uint capacity)
 {
-  for (int i = worker (); i < count * ABREAST; i += workers ()) {
-    int window = scratch->list[i / ABREAST] * ABREAST + i % ABREAST;
+  for (int i = worker (); i < count * LANES; i += workers ()) {
+    int window = scratch->list[i / LANES] * LANES + i % LANES;
 
     if (scratch->norms[window] > 0) {
       bool unsure = follows_only_rejects (scratch, window);
@@ -243,6 +243,7 @@ search (INPUT (picture), global const Tile *tiles, int n_tiles, global const uin
 #else
   global Scratch *scratch = scratches + get_group_id (0);
 #endif
+  OPEN (picture);
   Cascade cascade = { stages, trees, nodes };
   global uchar *row_ends = (global uchar *) (results + 1 + capacity);
 
@@ -250,7 +251,7 @@ search (INPUT (picture), global const Tile *tiles, int n_tiles, global const uin
   for (int number = get_group_id (0); number < n_tiles; number += get_num_groups (0)) {
     Tile tile = tiles[number];
 
-    shrink (scratch, tile, PICTURE, STRIDE_OF_PICTURE, taps);
+    shrink (scratch, tile, picture, taps);
     if (!LBP)
       sum_squares (scratch, tile);
     integrate (scratch, tile, false);

@@ -6,7 +6,7 @@
 
 /* A coded stage becomes a function for each layout of the rows, so that its offsets are constants.
  * Inlining those would only slow the build. */
-#if ABREAST > 1
+#if LANES > 1
 #define SPECIALISE_AS(stage, name, split) \
   __attribute__ ((noinline)) static Ints name (SCRATCH const uint *origin, Floats norm) \
   { \
@@ -54,7 +54,7 @@ typedef struct {
 INLINE Window
 window_of (SCRATCH const Scratch *scratch, Tile tile, uint slot)
 {
-  int x = slot % SLOTS_PER_ROW * ABREAST * tile.step, y = slot / SLOTS_PER_ROW * tile.step;
+  int x = slot % SLOTS_PER_ROW * LANES * tile.step, y = slot / SLOTS_PER_ROW * tile.step;
   Window w = { scratch->sums + y * STRIDE + column (x, is_split (tile)), is_split (tile) };
 
   return w;

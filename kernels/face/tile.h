@@ -4,14 +4,14 @@
  * A window needs only differences of the integral image, so each tile makes its own, straight from
  * the picture. It stays in local memory or the cache, and its stride is a constant.
  *
- * A vector holds ABREAST neighbouring windows. Where they are two pixels apart, each row is split
+ * A vector holds LANES neighbouring windows. Where they are two pixels apart, each row is split
  * into its even and its odd columns, so that a corner of all of them is still one load.
  *
  * gst/face/gstclcascadecode.c defines the constants. */
 
 #include "face/abreast.h"
 
-#define SLOTS_PER_ROW (COLUMNS / ABREAST)
+#define SLOTS_PER_ROW (COLUMNS / LANES)
 #define SLOTS (SLOTS_PER_ROW * ROWS)
 
 /* A tap is a pixel's position, and the weight of the pixel after it. */
@@ -19,7 +19,7 @@
 #define TAP_ONE 256
 
 /* A GPU hides the latency of loads by having several rows under way. */
-#define SHRINK_UNROLL (ABREAST > 1 ? 1 : 4)
+#define SHRINK_UNROLL (LANES > 1 ? 1 : 4)
 
 typedef struct {
   int x_taps, y_taps;
@@ -64,7 +64,7 @@ meet (void)
 INLINE bool
 is_split (Tile tile)
 {
-  return ABREAST > 1 && tile.step == 2;
+  return LANES > 1 && tile.step == 2;
 }
 
 /* Where column @x is kept in a row. */
@@ -88,27 +88,27 @@ count_vectors (Tile tile)
 {
   int phases = is_split (tile) ? 2 : 1;
 
-  return (extent (tile).x + phases * ABREAST - 1) / (phases * ABREAST) * phases;
+  return (extent (tile).x + phases * LANES - 1) / (phases * LANES) * phases;
 }
 
 INLINE int
 first_column (int vector, bool split)
 {
-  return split ? (vector & ~1) * ABREAST + (vector & 1) : vector * ABREAST;
+  return split ? (vector & ~1) * LANES + (vector & 1) : vector * LANES;
 }
 
 /* Interpolates along a row of the picture, in 8.8 fixed point. */
 INLINE Uints
-blend_across (global const uchar *row, const uint *positions, Uints weights)
+blend_across (global const uchar *line, const uint *positions, Uints weights)
 {
-  Uints pairs = gather_pairs (row, positions);
+  Uints pairs = gather_pairs (line, positions);
 
   return (pairs & 0xff) * (TAP_ONE - weights) + (pairs >> 8) * weights;
 }
 
 /* Fills the pixels as resize does with INTER_LINEAR_EXACT. */
 INLINE void
-shrink (SCRATCH Scratch *scratch, Tile tile, global const uchar *picture, int stride,
+shrink (SCRATCH Scratch *scratch, Tile tile, Plane picture,
     global const uint *taps)
 {
   bool split = is_split (tile);
@@ -117,9 +117,9 @@ shrink (SCRATCH Scratch *scratch, Tile tile, global const uchar *picture, int st
 
   for (int i = worker (); i < vectors * bands; i += workers ()) {
     int x = first_column (i % vectors, split), top = i / vectors * band_rows;
-    uint positions[ABREAST], fractions[ABREAST];
+    uint positions[LANES], fractions[LANES];
 
-    for (int lane = 0; lane < ABREAST; lane++) {
+    for (int lane = 0; lane < LANES; lane++) {
       uint tap = taps[tile.x_taps + x + (split ? 2 * lane : lane)];
       positions[lane] = tap >> TAP_SHIFT;
       fractions[lane] = tap & 0xffff;
@@ -132,11 +132,11 @@ shrink (SCRATCH Scratch *scratch, Tile tile, global const uchar *picture, int st
     for (int y = top; y < min (top + band_rows, rows); y++) {
       uint tap = taps[tile.y_taps + y], weight = tap & 0xffff;
       int upper_y = tap >> TAP_SHIFT;
-      global const uchar *row = picture + upper_y * stride;
+      global const uchar *line = row (picture, upper_y);
       Uints upper =
-          ABREAST > 1 && upper_y == lower_y ? lower : blend_across (row, positions, weights);
+          LANES > 1 && upper_y == lower_y ? lower : blend_across (line, positions, weights);
 
-      lower = blend_across (row + stride, positions, weights);
+      lower = blend_across (line + picture.stride, positions, weights);
       lower_y = upper_y + 1;
 
       Uints sum = upper * TAP_ONE + (lower - upper) * weight;
@@ -167,7 +167,7 @@ INLINE void
 integrate (SCRATCH Scratch *scratch, Tile tile, bool squared)
 {
   bool split = is_split (tile);
-  int length = count_vectors (tile) * ABREAST / (split ? 2 : 1), height = extent (tile).y;
+  int length = count_vectors (tile) * LANES / (split ? 2 : 1), height = extent (tile).y;
 
   for (int x = worker (); x < STRIDE; x += workers ())
     scratch->sums[x] = 0;
@@ -177,7 +177,7 @@ integrate (SCRATCH Scratch *scratch, Tile tile, bool squared)
     SCRATCH uint *sums = scratch->sums + y * STRIDE;
     Uints before = 0;
 
-    for (int x = 0; x < length; x += ABREAST) {
+    for (int x = 0; x < length; x += LANES) {
       Uints even = summand (pixels + x, squared);
       Uints both = split ? even + summand (pixels + STRIDE / 2 + x, squared) : even;
       Uints running = running_sum (both), sum = before + running - both;
