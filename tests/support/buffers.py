@@ -4,7 +4,7 @@ import ctypes as C
 
 import numpy as np
 
-from . import gst
+from . import gst, results
 from .frames import Frame, Layout, Roi
 from .gst import call
 
@@ -74,6 +74,13 @@ def _read_roi(address):
     return Roi(meta.x, meta.y, meta.width, meta.height, kind, meta.id, meta.parent_id, params)
 
 
+def _read_result(address):
+    meta = gst.ResultMeta.from_address(address)
+    arrays = map(gst.boxed_bytes, (meta.items, meta.values))
+    source = call("g_quark_to_string", "su", meta.source)
+    return {source: results.unpack([*results.KINDS][meta.kind], *arrays)}
+
+
 def to_buffer(frame, allocator=None):
     layout = frame.layout
     offsets, strides, size = _custom_layout(frame, layout) if layout else _default_layout(frame)
@@ -116,6 +123,8 @@ def to_frame(buffer, caps):
         frame.metas.append(call("g_type_name", "sz", gst.Meta.from_address(meta).info[0]))
         if frame.metas[-1] == "GstVideoRegionOfInterestMetaAPI":
             frame.rois.append(_read_roi(meta))
+        elif frame.metas[-1] == "GstCLResultMetaAPI":
+            frame.results.update(_read_result(meta))
         elif frame.metas[-1] == "GstVideoMetaAPI":
             video = gst.VideoMeta.from_address(meta)
             offsets, strides = video.offset, video.stride

@@ -69,6 +69,7 @@ class Frame:
     pts: int | None = None  # in: None counts on at the frame rate
     messages: list = field(default_factory=list)  # out: element messages from the bus
     metas: list = field(default_factory=list)  # out: the API type name of each meta
+    results: dict = field(default_factory=dict)  # out: (items, values) of result meta, by element
 
     @classmethod
     def blank(cls, format, width, height, channels=1):

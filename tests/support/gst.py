@@ -72,6 +72,9 @@ RoiMeta = _struct(
     *_many(C.c_int, "type id parent_id x y width height"),
     ("params", C.c_void_p),
 )
+ResultMeta = _struct(
+    "ResultMeta", *_META, *_many(C.c_uint, "source kind count"), *_many(C.c_void_p, "items values")
+)
 VideoMeta = _struct(
     "VideoMeta",
     *_META,
@@ -174,7 +177,7 @@ def buffer_bytes(buffer):
     return data
 
 
-def _boxed_bytes(boxed):
+def boxed_bytes(boxed):
     size = C.c_size_t()
     return C.string_at(call("g_bytes_get_data", "ppp", boxed, C.byref(size)), size.value)
 
@@ -182,7 +185,7 @@ def _boxed_bytes(boxed):
 def to_python(value):
     """A GValue as a number, bool, list, dict or bytes; anything else as GStreamer writes it."""
     kind = call("g_type_name", "sz", Value.from_address(value).gtype)
-    boxes = {"GstStructure": to_dict, "GstBuffer": buffer_bytes, "GBytes": _boxed_bytes}
+    boxes = {"GstStructure": to_dict, "GstBuffer": buffer_bytes, "GBytes": boxed_bytes}
     if kind in _GETTERS:
         return call(*_GETTERS[kind], value)
     if kind == "gboolean":

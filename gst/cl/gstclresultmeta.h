@@ -1,0 +1,103 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* What an analysis element found in a frame, as meta and as a bus message: see docs/results.md.
+ *
+ * Places are in pixels of the frame that carries the meta, and pixel (0, 0) has its centre at
+ * (0, 0). A result never changes, so any thread may read it. */
+#pragma once
+
+#include <gst/cl/gstcljob.h>
+
+G_BEGIN_DECLS
+
+typedef enum {
+  GST_CL_RESULT_KEYPOINTS, /* of GstCLKeypoint, whose values are gfloat: a descriptor */
+  GST_CL_RESULT_LINES, /* of GstCLLine, which have no values */
+  GST_CL_RESULT_CONTOURS, /* of GstCLContour, whose values are GstCLPoint */
+  GST_CL_RESULT_HISTOGRAMS, /* of GstCLHistogram, whose values are guint32: a count for each bin */
+  GST_CL_RESULT_STATISTICS, /* of GstCLStatistics, which have no values */
+} GstCLResultKind;
+
+/* The part of a result's values that belongs to one item. */
+typedef struct {
+  guint32 first, length;
+} GstCLRange;
+
+typedef struct {
+  gfloat x, y;
+} GstCLPoint;
+
+/* As OpenCV's KeyPoint. */
+typedef struct {
+  gfloat x, y;
+  gfloat size; /* the diameter of the neighbourhood */
+  gfloat angle; /* degrees, clockwise from the x axis; -1 if it has none */
+  gfloat response;
+  gint32 octave;
+  GstCLRange descriptor; /* empty for a corner */
+} GstCLKeypoint;
+
+/* The points where x cos theta + y sin theta = rho. */
+typedef struct {
+  gfloat rho, theta;
+  guint32 votes;
+  GstCLPoint start, end; /* where it crossed the edges of the frame in which it was found */
+} GstCLLine;
+
+/* A closed polygon. A parent comes before its children. */
+typedef struct {
+  GstCLRange points;
+  gint32 parent; /* the index of the contour around this one, or -1 */
+  gboolean is_hole;
+  GstVideoRectangle box;
+  gdouble area;
+} GstCLContour;
+
+/* A joint histogram names several channels. The last of them varies fastest in the counts. */
+typedef struct {
+  gchar channels[8]; /* "Y", "R", "UV" */
+  guint32 bins; /* for each channel, of equal width over 0 to 255 */
+  GstCLRange counts;
+} GstCLHistogram;
+
+typedef struct {
+  gchar channel[8]; /* "Y", "R", "A"; in a matrix "0" to "3" */
+  gdouble mean, stddev, min, max;
+  GstCLPoint min_place, max_place; /* (-1, -1) once it has moved out of the frame */
+} GstCLStatistics;
+
+typedef struct {
+  GstMeta meta;
+
+  GQuark source; /* the kind of element: "clsift" */
+  GstCLResultKind kind;
+  guint count;
+  GBytes *items, *values; /* never NULL */
+} GstCLResultMeta;
+
+GType gst_cl_result_meta_api_get_type (void);
+#define GST_CL_RESULT_META_API_TYPE (gst_cl_result_meta_api_get_type ())
+
+/* The next result on @buffer, or NULL. *@state starts as NULL. */
+GstCLResultMeta *gst_cl_buffer_iterate_results (GstBuffer *buffer, gpointer *state);
+
+/* The latest result from the element called @source, such as "clsift", or NULL. */
+GstCLResultMeta *gst_cl_buffer_get_result (GstBuffer *buffer, const gchar *source);
+
+/* The array of self->count items. */
+gconstpointer gst_cl_result_meta_get_items (const GstCLResultMeta *self);
+
+/* The array of range.length values. */
+gconstpointer gst_cl_result_meta_get_values (const GstCLResultMeta *self, GstCLRange range);
+
+/* Takes @items and @values. Either may be NULL for none. */
+GstCLResultMeta *gst_cl_buffer_add_result (
+    GstBuffer *buffer, const gchar *source, GstCLResultKind kind, GBytes *items, GBytes *values);
+
+/* For elements: adds a result to the output buffer and posts it, both under the element's name.
+ * Takes @items and @values. Does nothing else if the job has failed. */
+void gst_cl_job_publish (GstCLJob *job, GstCLResultKind kind, GBytes *items, GBytes *values);
+
+/* Sets the box and the area of @contour from its own @points. */
+void gst_cl_contour_measure (GstCLContour *contour, const GstCLPoint *points);
+
+G_END_DECLS
