@@ -88,10 +88,14 @@ from_array (const uint *v)
   return (uint8) (v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7]);
 }
 
+typedef struct __attribute__ ((packed, may_alias)) {
+  ushort value;
+} LoosePair;
+
 INLINE ushort
 pair_at (global const uchar *from)
 {
-  return from[0] | from[1] << 8;
+  return ((global const LoosePair *) from)->value;
 }
 
 INLINE Uints
