@@ -5,14 +5,22 @@
  * Finds faces, in place of facedetect: it posts the same "facedetect" message, attaches ROI meta of
  * type "face", and draws an ellipse around each unless display is false.
  *
+ * It reads OpenCV's Haar and LBP cascades, with windows of up to 256 pixels a side, and gives the
+ * boxes of detectMultiScale. docs/faces.md says more.
+ *
  * gst-launch-1.0 v4l2src ! clfacedetect ! videoconvert ! autovideosink
  */
 #include "gstclfacefinder.h"
 
 #include <gst/cl/cl.h>
+#include <gst/ops/gstcldraw.h>
 
 /* A part is looked for from this fraction of the face's least size on. */
 #define PART_SIZE_DIVISOR 8
+
+/* The outline of a face, as facedetect draws it. */
+#define FACE_STRETCH 1.25
+#define FACE_THICKNESS 3
 
 typedef enum {
   EVERY_FRAME,
@@ -54,10 +62,13 @@ static const struct {
   const gchar *profile;
   const gchar *fields[4];
   GstVideoRectangle quarters; /* where in the face it is looked for */
+  gdouble x_stretch, y_stretch; /* of its outline */
 } part_kinds[N_PARTS] = {
-  { NOSE_PROFILE, { "nose->x", "nose->y", "nose->width", "nose->height" }, { 1, 1, 2, 2 } },
-  { MOUTH_PROFILE, { "mouth->x", "mouth->y", "mouth->width", "mouth->height" }, { 0, 2, 4, 2 } },
-  { EYES_PROFILE, { "eyes->x", "eyes->y", "eyes->width", "eyes->height" }, { 0, 0, 4, 2 } },
+  { NOSE_PROFILE, { "nose->x", "nose->y", "nose->width", "nose->height" }, { 1, 1, 2, 2 }, 1,
+      1.25 },
+  { MOUTH_PROFILE, { "mouth->x", "mouth->y", "mouth->width", "mouth->height" }, { 0, 2, 4, 2 }, 1.5,
+      0.75 },
+  { EYES_PROFILE, { "eyes->x", "eyes->y", "eyes->width", "eyes->height" }, { 0, 0, 4, 2 }, 1.5, 1 },
 };
 
 GType gst_cl_face_updates_get_type (void);
@@ -89,6 +100,8 @@ prepare (GstCLJob *job)
     settings->eyes_profile };
 
   gst_cl_face_finder_prepare (&state->finder, job, &settings->faces);
+  if (settings->display)
+    gst_cl_drawing_prepare (job);
   for (guint part = 0; part < N_PARTS; part++) {
     const gchar *profile = profiles[part];
     g_autofree gchar *path = NULL;
@@ -179,6 +192,45 @@ post_faces (GstCLJob *job, const GArray *faces, const Parts *parts)
 }
 
 static void
+add_outline (
+    GstCLDrawing *drawing, const GstVideoRectangle *box, gdouble x_stretch, gdouble y_stretch)
+{
+  gdouble x_radius = box->w / 2.0, y_radius = box->h / 2.0;
+
+  gst_cl_drawing_add_ellipse (
+      drawing, box->x + x_radius, box->y + y_radius, x_radius * x_stretch, y_radius * y_stretch);
+}
+
+/* White first, then ever less blue, green and red. */
+static guint32
+color_of (guint index)
+{
+  static const guint32 levels[] = { 0xff, 0x7f, 0x3f, 0 };
+
+  return levels[index / 16 % 4] << 16 | levels[index / 4 % 4] << 8 | levels[index % 4];
+}
+
+static void
+draw_faces (GstCLJob *job, const GArray *faces, const Parts *parts)
+{
+  GstCLDrawing *drawing = gst_cl_drawing_new (job);
+
+  for (guint i = 0; i < faces->len; i++) {
+    gst_cl_drawing_set_color (drawing, color_of (i));
+    gst_cl_drawing_set_thickness (drawing, FACE_THICKNESS);
+    add_outline (drawing, &g_array_index (faces, GstCLFace, i).box, 1, FACE_STRETCH);
+
+    gst_cl_drawing_set_thickness (drawing, 1);
+    for (guint part = 0; part < N_PARTS; part++) {
+      if (parts[i].boxes[part].w > 0)
+        add_outline (
+            drawing, &parts[i].boxes[part], part_kinds[part].x_stretch, part_kinds[part].y_stretch);
+    }
+  }
+  gst_cl_drawing_finish (drawing);
+}
+
+static void
 attach_faces (GstCLJob *job, const GArray *faces)
 {
   GstBuffer *buffer = gst_cl_job_get_output_buffer (job);
@@ -198,6 +250,8 @@ run (GstCLJob *job)
   g_autofree Parts *parts = find_parts (job, faces);
   gboolean has_faces = faces->len > 0;
 
+  if (has_faces && settings->display)
+    draw_faces (job, faces, parts);
   if (has_faces)
     attach_faces (job, faces);
 
