@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The device sums up bands of rows, and the host joins those few summaries in doubles. */
+#include "gstclmeasure.h"
+
+#include <math.h>
+
+/* The squares of this many bytes fit in 32 bits. */
+#define MAX_BAND_PIXELS 65536
+
+typedef union {
+  guint32 whole;
+  gfloat real;
+} Number;
+
+/* As in the kernel. For floats, @squares is taken about the band's own mean. */
+typedef struct {
+  guint32 count;
+  Number sum, squares, min, max;
+  guint32 min_at, max_at;
+} Summary;
+
+static gdouble
+read_number (const GstCLPlane *plane, Number number)
+{
+  return plane->type == GST_CL_F32 ? (gdouble) number.real : number.whole;
+}
+
+/* A band in which nothing is a number has no place. */
+static void
+note_extreme (const GstCLPlane *plane, gdouble value, guint32 at, gdouble sign, gdouble *extreme,
+    GstCLPoint *place)
+{
+  if (at == G_MAXUINT32 || sign * value <= sign * *extreme)
+    return;
+
+  guint x = at % plane->width, y = at / plane->width;
+  *extreme = value;
+  *place = (GstCLPoint){ (gfloat) x, (gfloat) y };
+}
+
+static void
+join (const GstCLPlane *plane, const Summary *bands, gint n_bands, GstCLStatistics *total)
+{
+  gdouble pixels = (gdouble) plane->width * plane->height, sum = 0, spread = 0;
+
+  total->min = total->max = NAN;
+  total->min_place = total->max_place = (GstCLPoint){ -1, -1 };
+  for (const Summary *band = bands; band < bands + n_bands; band++) {
+    sum += read_number (plane, band->sum);
+    note_extreme (
+        plane, read_number (plane, band->min), band->min_at, -1, &total->min, &total->min_place);
+    note_extreme (
+        plane, read_number (plane, band->max), band->max_at, 1, &total->max, &total->max_place);
+  }
+  total->mean = sum / pixels;
+
+  for (const Summary *band = bands; band < bands + n_bands; band++) {
+    gdouble mean = read_number (plane, band->sum) / MAX (band->count, 1);
+
+    spread += read_number (plane, band->squares) + band->count * pow (mean - total->mean, 2);
+    if (plane->type != GST_CL_F32)
+      spread -= band->count * mean * mean;
+  }
+  total->stddev = spread < 0 ? 0 : sqrt (spread / pixels);
+}
+
+void
+gst_cl_measure (GstCLJob *job, const GstCLPlane *plane, GstCLStatistics *statistics)
+{
+  const GstCLDevice *device = gst_cl_job_get_device (job);
+  gint n_bands = MAX (gst_cl_cover (plane->height, MAX_BAND_PIXELS / plane->width),
+      MIN (plane->height, (gint) device->compute_units));
+  gsize size = sizeof (Summary) * n_bands * plane->channels;
+  GstCLStorage *summaries = gst_cl_job_scratch (job, size);
+  g_autofree Summary *bands = g_malloc (size);
+
+  GstCLKernel *kernel = gst_cl_kernel_new (job, "ops/measure.cl", "summarize");
+  gint items = device->gpu_shapes ? 256 : 1;
+  while (items * sizeof (Summary) > device->local_memory)
+    items /= 2;
+  gst_cl_kernel_define (kernel, "CHANNELS", plane->channels);
+  gst_cl_kernel_define (kernel, "REAL", plane->type == GST_CL_F32);
+  gst_cl_kernel_set_lanes (kernel, 4, 16);
+  gst_cl_kernel_add_input (kernel, plane);
+  gst_cl_kernel_add_write (kernel, summaries);
+  gst_cl_kernel_add_local (kernel, items * sizeof (Summary));
+  gst_cl_kernel_set_group (kernel, items, 1);
+  gst_cl_kernel_run_groups (kernel, n_bands, 1);
+
+  gst_cl_job_read (job, summaries, 0, bands, size);
+  for (gsize channel = 0; channel < (gsize) plane->channels; channel++)
+    join (plane, bands + channel * n_bands, n_bands, &statistics[channel]);
+}

@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The histogram of each of CHANNELS channels. A work-group counts a band of rows and adds its
+ * counts to the total. With PASSES = CHANNELS it counts one channel, to fit in local memory. */
+
+#include "ops/lanes.h"
+
+#define LEVELS 256
+
+#if GPU
+
+#define COUNTED (CHANNELS / PASSES)
+
+INLINE void
+count_span (Plane source, int x, int y, local uint *counts)
+{
+  ByteLanes span = { load_span (source, x, y) };
+  int length = row_length (source) - x;
+
+  UNROLLED (i, LANES) {
+    int channel = (x + i) % (uint) CHANNELS;
+
+    if (i < length && (PASSES == 1 || channel == get_group_id (1)))
+      atomic_inc (counts + channel % COUNTED * LEVELS + span.lane[i]);
+  }
+}
+
+kernel void
+count_levels (INPUT (source), global uint *totals)
+{
+  OPEN (source);
+  local uint counts[COUNTED * LEVELS];
+  int item = get_local_id (0), items = get_local_size (0);
+  int spans = cover (row_length (source), LANES);
+  int end = band_start (source.height, 1) * spans;
+
+  for (int i = item; i < COUNTED * LEVELS; i += items)
+    counts[i] = 0;
+  barrier (CLK_LOCAL_MEM_FENCE);
+
+  for (int i = band_start (source.height, 0) * spans + item; i < end; i += items)
+    count_span (source, i % spans * LANES, i / spans, counts);
+  barrier (CLK_LOCAL_MEM_FENCE);
+
+  for (int i = item; i < COUNTED * LEVELS; i += items) {
+    if (counts[i])
+      atomic_add (totals + get_group_id (1) * LEVELS + i, counts[i]);
+  }
+}
+
+#else
+
+/* Neighbours tend to be equal, and a count that was just raised is slow to raise again. So they go
+ * to different tables, which are padded to fall into different sets of the cache. */
+#define TABLES (CHANNELS == 3 ? 6 : 8)
+#define TABLE_SIZE (LEVELS + 16)
+
+kernel void
+count_levels (INPUT (source), global uint *totals)
+{
+  OPEN (source);
+  uint counts[TABLES][TABLE_SIZE] = { { 0 } };
+  int length = row_length (source), end = band_start (source.height, 1);
+
+  for (int y = band_start (source.height, 0); y < end; y++) {
+    global const uchar *values = row (source, y);
+    size_t x = 0;
+
+    for (; x + TABLES <= length; x += TABLES) {
+      UNROLLED (i, TABLES)
+        counts[i][values[x + i]]++;
+    }
+    for (; x < length; x++)
+      counts[x % TABLES][values[x]]++;
+  }
+
+  for (int channel = 0; channel < CHANNELS; channel++) {
+    for (int level = 0; level < LEVELS; level++) {
+      uint count = 0;
+
+      UNROLLED (i, TABLES / CHANNELS)
+        count += counts[i * CHANNELS + channel][level];
+      if (count)
+        atomic_add (totals + channel * LEVELS + level, count);
+    }
+  }
+}
+
+#endif
