@@ -19,7 +19,7 @@ count_span (Plane source, int x, int y, local uint *counts)
   UNROLLED (i, LANES) {
     int channel = (x + i) % (uint) CHANNELS;
 
-    if (i < length && (PASSES == 1 || channel == get_group_id (1)))
+    if (i < length && channel / COUNTED == (PASSES > 1 ? get_group_id (1) : 0))
       atomic_inc (counts + channel % COUNTED * LEVELS + span.lane[i]);
   }
 }

@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Two matrices of floats if REAL, else two pictures. Their special bytes are chroma if YUV. */
+
+#include "arithmetic/bytes.h"
+#include "arithmetic/operation.h"
+
+#if REAL
+
+kernel void
+combine (INPUT (first), INPUT (second), OUTPUT (target), float scale)
+{
+  OPEN (first);
+  OPEN (second);
+  OPEN (target);
+
+  FOR_EACH_SPAN (x, y, target)
+    store_float_span (target, x, y,
+        operate (load_float_span (first, x, y), load_float_span (second, x, y), scale));
+}
+
+#else
+
+#define NEUTRAL ((Bytes) 128)
+
+INLINE Bytes
+divide_levels (Bytes a, Bytes b, float scale)
+{
+  Floats dividends = to_floats (to_ints (a)) * scale, divisors = to_floats (to_ints (b));
+  Floats quotients = dividends / divisors;
+
+#if !NATIVE_VECTORS
+  /* A GPU's quotient may be a bit off, which would round a tie such as 3 / 6 the wrong way. */
+  quotients += fma (-quotients, divisors, dividends) / divisors;
+#endif
+  return round_bytes (quotients) & as_bytes (b != (Bytes) 0);
+}
+
+INLINE Bytes
+combine_levels (Bytes a, Bytes b, float scale)
+{
+  switch (OPERATION) {
+    case ADD:
+      return add_bytes (a, b);
+    case SUBTRACT:
+      return subtract_bytes (a, b);
+    case ABSDIFF:
+      return greater (a, b) - lesser (a, b);
+    case MIN:
+      return lesser (a, b);
+    case MAX:
+      return greater (a, b);
+    case DIVIDE:
+      return divide_levels (a, b, scale);
+    default:
+      return round_bytes (operate (to_floats (to_ints (a)), to_floats (to_ints (b)), scale));
+  }
+}
+
+/* Chroma is a signed number, with NEUTRAL for 0. */
+INLINE Bytes
+combine_chroma (Bytes a, Bytes b)
+{
+  Bytes above = subtract_bytes (b, NEUTRAL), below = subtract_bytes (NEUTRAL, b);
+
+  if (OPERATION == ADD)
+    return subtract_bytes (add_bytes (a, above), below);
+  if (OPERATION == SUBTRACT)
+    return subtract_bytes (add_bytes (a, below), above);
+  return add_bytes (NEUTRAL, greater (a, b) - lesser (a, b));
+}
+
+kernel void
+combine (INPUT (first), INPUT (second), OUTPUT (target), float scale, uint special_bytes,
+    int special_row)
+{
+  OPEN (first);
+  OPEN (second);
+  OPEN (target);
+
+  FOR_EACH_SPAN (x, y, target) {
+    Bytes a = load_span (first, x, y), b = load_span (second, x, y);
+
+    store_span (target, x, y,
+        blend_bytes (combine_levels (a, b, scale), YUV ? combine_chroma (a, b) : a,
+            special_lanes (y, special_bytes, special_row)));
+  }
+}
+
+#endif

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* A matrix or a picture and one number. SOURCE and TARGET are types, as in GstCLType. */
+
+#include "arithmetic/operation.h"
+
+enum {
+  U8,
+  U16,
+  S16,
+  S32,
+  F32,
+  U64
+};
+
+INLINE Floats
+load_wide_span (Plane plane, int x, int y)
+{
+  union {
+    Floats vector;
+    float lane[LANES];
+  } values = { (Floats) 0 };
+
+  FOR_EACH_LANE (i, min (row_length (plane) - x, LANES)) {
+    global const uint *words = ROW (uint, plane, y) + 2 * (x + i);
+
+    values.lane[i] = words[0] + 0x1p32f * words[1];
+  }
+  return values.vector;
+}
+
+INLINE Floats
+load_as_floats (Plane plane, int x, int y)
+{
+  switch (SOURCE) {
+    case U8:
+      return to_floats (to_ints (load_span (plane, x, y)));
+    case S32:
+      return to_floats (as_ints (load_float_span (plane, x, y)));
+    case U64:
+      return load_wide_span (plane, x, y);
+    default:
+      return load_float_span (plane, x, y);
+  }
+}
+
+kernel void
+apply_number (INPUT (source), OUTPUT (target), float number)
+{
+  OPEN (source);
+  OPEN (target);
+
+  FOR_EACH_SPAN (x, y, target) {
+    Floats results = operate (load_as_floats (source, x, y), (Floats) number, 1);
+
+    if (TARGET == F32)
+      store_float_span (target, x, y, results);
+    else
+      store_span (
+          target, x, y, OPERATION == DIVIDE && number == 0 ? (Bytes) 0 : round_bytes (results));
+  }
+}
