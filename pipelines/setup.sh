@@ -38,7 +38,6 @@ need library gstreamer-video-1.0 libgstreamer-plugins-base1.0-dev
 need library OpenCL ocl-icd-opencl-dev
 need command protoc-c protobuf-c-compiler
 need library libprotobuf-c libprotobuf-c-dev
-need file '/usr/include/onnx/onnx.proto' libonnx-dev
 need driver OpenCL pocl-opencl-icd
 need element videoconvert gstreamer1.0-plugins-base
 need element jpegdec gstreamer1.0-plugins-good
