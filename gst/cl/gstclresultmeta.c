@@ -162,6 +162,16 @@ describe_statistics (gconstpointer item, gconstpointer values)
       INTEGER ("max-y", of->max_place.y), NULL);
 }
 
+static GstStructure *
+describe_cluster (gconstpointer item, gconstpointer values)
+{
+  const GstCLCluster *cluster = item;
+
+  return gst_structure_new ("cluster", NUMBER ("red", cluster->red),
+      NUMBER ("green", cluster->green), NUMBER ("blue", cluster->blue),
+      NUMBER ("share", cluster->share), NUMBER ("variance", cluster->variance), NULL);
+}
+
 static const struct {
   const gchar *name;
   gsize item_size, value_size;
@@ -177,6 +187,7 @@ static const struct {
       describe_histogram, NULL },
   [GST_CL_RESULT_STATISTICS] = { "statistics", sizeof (GstCLStatistics), 0, describe_statistics,
       move_statistics },
+  [GST_CL_RESULT_CLUSTERS] = { "clusters", sizeof (GstCLCluster), 0, describe_cluster, NULL },
 };
 
 /* The meta */

@@ -15,6 +15,7 @@ typedef enum {
   GST_CL_RESULT_CONTOURS, /* of GstCLContour, whose values are GstCLPoint */
   GST_CL_RESULT_HISTOGRAMS, /* of GstCLHistogram, whose values are guint32: a count for each bin */
   GST_CL_RESULT_STATISTICS, /* of GstCLStatistics, which have no values */
+  GST_CL_RESULT_CLUSTERS, /* of GstCLCluster, which have no values */
 } GstCLResultKind;
 
 /* The part of a result's values that belongs to one item. */
@@ -64,6 +65,13 @@ typedef struct {
   gdouble mean, stddev, min, max;
   GstCLPoint min_place, max_place; /* (-1, -1) once it has moved out of the frame */
 } GstCLStatistics;
+
+/* Its index is its label. */
+typedef struct {
+  gfloat red, green, blue; /* of its centre, from 0 to 255 */
+  gfloat share; /* of the frame's pixels, from 0 to 1 */
+  gfloat variance; /* the mean squared distance of those from the centre */
+} GstCLCluster;
 
 typedef struct {
   GstMeta meta;

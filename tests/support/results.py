@@ -18,6 +18,7 @@ STATISTICS = np.dtype(
         *((name, "f4", 2) for name in ("min_place", "max_place")),
     ]
 )
+CLUSTER = np.dtype([("color", "f4", 3), ("share", "f4"), ("variance", "f4")])
 
 # The types of the items and the values, in the order of GstCLResultKind.
 KINDS = {
@@ -26,6 +27,7 @@ KINDS = {
     "contours": (CONTOUR, ("f4", 2)),
     "histograms": (HISTOGRAM, "u4"),
     "statistics": (STATISTICS, "u1"),
+    "clusters": (CLUSTER, "u1"),
 }
 
 
