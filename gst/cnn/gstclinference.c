@@ -1,0 +1,266 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gstclinference.h"
+
+#include <math.h>
+
+#define GROUP GST_CL_NETWORK_GROUP
+#define RIM 2 /* the columns and rows of a tile that only feed the filter */
+
+/* A strip mixes two rows that another one mixes too, so strips are as tall as still gives each
+ * core this many. */
+#define STRIPS_PER_CORE 8
+#define MIN_STRIP_HEIGHT 16
+
+/* The first read takes this many along with their number, which is enough for some 30 faces. */
+#define USUAL_CANDIDATES 384
+
+/* Far more than the device's error in a score. */
+#define LOGIT_MARGIN 0.01
+
+typedef struct {
+  const gchar *file;
+  gint width, height; /* of a tile with its rim; a strip has no fixed height */
+  gint pixels; /* that a work-item mixes at once */
+} Shape;
+
+/* A buffer that tensors use in turn. */
+typedef struct {
+  gsize size;
+  guint last_reader;
+  GstCLStorage *storage;
+} Slot;
+
+enum {
+  PLAIN,
+  POOLED,
+  MERGED,
+  N_FORMS
+};
+
+typedef struct {
+  GstCLJob *job;
+  const GstCLNetwork *network;
+  Shape shape;
+  gint width, height; /* of the picture, filled up to whole cells */
+  Slot slots[GST_CL_NETWORK_MAX_UNITS * N_FORMS];
+  guint n_slots;
+  Slot *homes[GST_CL_NETWORK_MAX_UNITS][N_FORMS];
+  GstCLStorage *found;
+} Run;
+
+static gint
+knob (const gchar *name, gint value)
+{
+  const gchar *text = g_getenv (name);
+  return text ? atoi (text) : value;
+}
+
+static Shape
+choose_shape (const GstCLDevice *device)
+{
+  /* Six pixels' sums take 12 of AVX2's 16 registers. */
+  if (!device->gpu_shapes)
+    return (Shape){ "cnn/strips.cl", .width = knob ("YW", 66), .pixels = 6 };
+
+  Shape shape = { "cnn/tiles.cl", .width = knob ("YW", 32), .height = knob ("YH", 16),
+    .pixels = knob ("YP", 4) };
+  while ((guint64) shape.width * shape.height * GROUP * sizeof (gfloat) > device->local_memory &&
+      shape.width > 2 * RIM)
+    *(shape.width > shape.height ? &shape.width : &shape.height) /= 2;
+  return shape;
+}
+
+static gsize
+measure_tensor (const Run *run, const GstCLTensor *tensor)
+{
+  return (gsize) (run->width / tensor->stride) * (run->height / tensor->stride) *
+      gst_cl_network_pad_channels (tensor->channels) * sizeof (gfloat);
+}
+
+static Slot **
+find_home (Run *run, const GstCLTensor *tensor)
+{
+  const GstCLUnit *unit = tensor->unit;
+  guint form = tensor == &unit->plain ? PLAIN : tensor == &unit->pooled ? POOLED : MERGED;
+
+  return &run->homes[unit->index][form];
+}
+
+/* Reusing buffers saves memory, and keeps more of it in the caches. */
+static void
+place_tensor (Run *run, const GstCLTensor *tensor)
+{
+  Slot *slot = run->slots;
+
+  if (!tensor->unit)
+    return;
+  while (slot < run->slots + run->n_slots && slot->last_reader >= tensor->unit->index)
+    slot++;
+  run->n_slots += slot == run->slots + run->n_slots;
+  slot->size = MAX (slot->size, measure_tensor (run, tensor));
+  slot->last_reader = tensor->last_reader;
+  *find_home (run, tensor) = slot;
+}
+
+static void
+allocate (Run *run)
+{
+  gsize cells = 0;
+
+  for (guint i = 0; i < run->network->n_units; i++) {
+    place_tensor (run, &run->network->units[i].plain);
+    place_tensor (run, &run->network->units[i].pooled);
+    place_tensor (run, &run->network->units[i].merged);
+  }
+  for (guint i = 0; i < run->n_slots; i++) {
+    /* Kernels count in int. */
+    if (run->slots[i].size / sizeof (gfloat) > G_MAXINT)
+      gst_cl_job_fail (run->job, "The frame is too large for this model: set max-working-size");
+    run->slots[i].storage = gst_cl_job_scratch (run->job, run->slots[i].size);
+  }
+
+  for (gint level = 0; level < GST_CL_NETWORK_LEVELS; level++)
+    cells += measure_tensor (run, run->network->heads[level]) / (GROUP * sizeof (gfloat));
+  run->found = gst_cl_job_scratch (
+      run->job, sizeof (guint32) + MAX (cells, USUAL_CANDIDATES) * sizeof (GstCLCandidate));
+}
+
+static GstCLKernel *
+new_kernel (const Run *run, const gchar *name)
+{
+  GstCLKernel *kernel = gst_cl_kernel_new (run->job, run->shape.file, name);
+
+  gst_cl_kernel_set_lanes (kernel, 4, 8);
+  gst_cl_kernel_define (kernel, "GROUP", GROUP);
+  gst_cl_kernel_define (kernel, "TILE_WIDTH", run->shape.width);
+  gst_cl_kernel_define (kernel, "TILE_HEIGHT", run->shape.height);
+  gst_cl_kernel_define (kernel, "PIXELS", run->shape.pixels);
+  return kernel;
+}
+
+typedef void (*AddFunc) (GstCLKernel *kernel, GstCLStorage *storage);
+
+/* A tensor that is not wanted has no channels, and any buffer will do for it. */
+static void
+add_tensor (Run *run, GstCLKernel *kernel, const GstCLTensor *tensor, AddFunc add)
+{
+  cl_int4 shape = { { 0 } };
+
+  if (tensor && tensor->unit) {
+    shape = (cl_int4){ { run->width / tensor->stride, run->height / tensor->stride,
+        gst_cl_network_pad_channels (tensor->channels) } };
+    add (kernel, (*find_home (run, tensor))->storage);
+  } else {
+    gst_cl_kernel_add_read (kernel, run->found);
+  }
+  gst_cl_kernel_add_value (kernel, &shape, sizeof shape);
+}
+
+static void
+launch_unit (const Run *run, GstCLKernel *kernel, const GstCLUnit *unit)
+{
+  const GstCLDevice *device = gst_cl_job_get_device (run->job);
+  const Shape *shape = &run->shape;
+  gint height = run->height / unit->stride;
+  gint columns = gst_cl_cover (run->width / unit->stride, shape->width - RIM) *
+      gst_cl_cover (unit->channels, GROUP);
+
+  if (device->gpu_shapes) {
+    gst_cl_kernel_set_group (kernel, shape->width * shape->height / shape->pixels, 1);
+    gst_cl_kernel_run_groups (kernel, columns, gst_cl_cover (height, shape->height - RIM));
+  } else {
+    gint rows = gst_cl_cover ((gint) device->compute_units * knob ("YS", STRIPS_PER_CORE), columns);
+
+    gst_cl_kernel_run_groups (kernel, columns,
+        MIN (MAX (rows, height / knob ("YB", 10000)), gst_cl_cover (height, MIN_STRIP_HEIGHT)));
+  }
+}
+
+static void
+run_unit (Run *run, const GstCLUnit *unit, GstCLStorage *weights, const GstCLPlane *picture)
+{
+  GstCLKernel *kernel = new_kernel (run, unit->source ? "run_unit" : "run_first_unit");
+
+  if (unit->source) {
+    add_tensor (run, kernel, unit->source, gst_cl_kernel_add_read);
+  } else {
+    cl_int2 size = { { run->width / unit->stride, run->height / unit->stride } };
+
+    gst_cl_kernel_add_input (kernel, picture);
+    gst_cl_kernel_add_value (kernel, &size, sizeof size);
+  }
+  gst_cl_kernel_add_read (kernel, weights);
+  gst_cl_kernel_add_int (kernel, unit->first_row);
+  gst_cl_kernel_add_float (kernel, unit->rectifies ? 0 : -G_MAXFLOAT);
+  add_tensor (run, kernel, &unit->plain, gst_cl_kernel_add_write);
+  add_tensor (run, kernel, &unit->pooled, gst_cl_kernel_add_write);
+  add_tensor (run, kernel, unit->lateral, gst_cl_kernel_add_read);
+  add_tensor (run, kernel, &unit->merged, gst_cl_kernel_add_write);
+  launch_unit (run, kernel, unit);
+}
+
+/* A score is the geometric mean of two sigmoids, so each must reach the threshold's square. Above
+ * a logit of 10, floats round too coarsely for the margin. */
+static gdouble
+find_least_logit (gdouble threshold)
+{
+  gdouble square = threshold * threshold;
+
+  return CLAMP (log (square) - log1p (-square), -G_MAXFLOAT, 10) - LOGIT_MARGIN;
+}
+
+static void
+collect (Run *run, gdouble threshold)
+{
+  GstCLKernel *kernel = new_kernel (run, "collect");
+  gint rows = 0;
+
+  for (gint level = 0; level < GST_CL_NETWORK_LEVELS; level++) {
+    add_tensor (run, kernel, run->network->heads[level], gst_cl_kernel_add_read);
+    rows += run->height / GST_CL_NETWORK_STRIDE (level);
+  }
+  gst_cl_kernel_add_float (kernel, threshold);
+  gst_cl_kernel_add_float (kernel, find_least_logit (threshold));
+  gst_cl_kernel_add_write (kernel, run->found);
+  gst_cl_kernel_run_cells (kernel, run->width / GST_CL_NETWORK_STRIDE (0), rows);
+}
+
+static GArray *
+read_candidates (const Run *run)
+{
+  struct {
+    guint32 count;
+    GstCLCandidate candidates[USUAL_CANDIDATES];
+  } first;
+  GArray *candidates = g_array_new (FALSE, FALSE, sizeof (GstCLCandidate));
+
+  gst_cl_job_read (run->job, run->found, 0, &first, sizeof first);
+  g_array_append_vals (candidates, first.candidates, MIN (first.count, USUAL_CANDIDATES));
+  if (first.count > USUAL_CANDIDATES) {
+    g_array_set_size (candidates, first.count);
+    gst_cl_job_read (run->job, run->found, sizeof first,
+        &g_array_index (candidates, GstCLCandidate, USUAL_CANDIDATES),
+        (first.count - USUAL_CANDIDATES) * sizeof (GstCLCandidate));
+  }
+  return candidates;
+}
+
+GArray *
+gst_cl_infer (GstCLJob *job, const GstCLNetwork *network, GstCLStorage *weights,
+    const GstCLPlane *picture, gdouble threshold)
+{
+  Run run = {
+    .job = job,
+    .network = network,
+    .shape = choose_shape (gst_cl_job_get_device (job)),
+    .width = GST_ROUND_UP_N (picture->width, GST_CL_NETWORK_MAX_STRIDE),
+    .height = GST_ROUND_UP_N (picture->height, GST_CL_NETWORK_MAX_STRIDE),
+  };
+
+  allocate (&run);
+  gst_cl_job_fill (job, run.found, 0, 0, sizeof (guint32));
+  for (guint i = 0; i < network->n_units; i++)
+    run_unit (&run, &network->units[i], weights, picture);
+  collect (&run, threshold);
+  return read_candidates (&run);
+}
