@@ -6,3 +6,4 @@
 #include <gst/cl/gstclelement.h>
 #include <gst/cl/gstclfile.h>
 #include <gst/cl/gstclmemory.h>
+#include <gst/cl/gstclresultmeta.h>

@@ -17,8 +17,8 @@ gst_cl_cache_path (const GstCLDevice *device, const GstCLSource *source, const g
       g_strjoin ("\n", source->digest, options, device->name, device->driver, NULL);
   g_autofree gchar *name = g_compute_checksum_for_string (G_CHECKSUM_SHA256, key, -1);
 
-  if (folder && *folder)
-    return g_build_filename (folder, name, NULL);
+  if (folder)
+    return *folder ? g_build_filename (folder, name, NULL) : NULL;
   return g_build_filename (g_get_user_cache_dir (), "gst-clvision", name, NULL);
 }
 

@@ -6,7 +6,7 @@
 #include "gstcldevice.h"
 #include "gstclsource.h"
 
-/* The file for this build of @source. */
+/* The file for this build of @source, or NULL if an empty GST_CL_CACHE_DIR turns the cache off. */
 gchar *gst_cl_cache_path (
     const GstCLDevice *device, const GstCLSource *source, const gchar *options);
 

@@ -64,6 +64,7 @@ describe_device (cl_platform_id platform, cl_device_id id, GError **error)
   device->gpu_shapes = device->type != CL_DEVICE_TYPE_CPU &&
       device->type != (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_DEFAULT);
   device->shared_memory = unified || !device->gpu_shapes;
+  device->spins = strstr (platform_name, "NVIDIA") != NULL;
   device->native_vectors = !device->gpu_shapes && strstr (platform_version, "PoCL");
   return g_steal_pointer (&device);
 }
@@ -174,6 +175,7 @@ apply_tuning (GstCLDevice *device, GError **error)
   }
   device->gpu_shapes = g_str_equal (tuning, "gpu");
   device->shared_memory = !device->gpu_shapes;
+  device->spins |= device->gpu_shapes;
   device->native_vectors &= !device->gpu_shapes;
   return TRUE;
 }

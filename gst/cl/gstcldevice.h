@@ -23,6 +23,7 @@ typedef struct {
   /* These follow the kind of device, unless GST_CL_TUNING forces the other kind's. */
   gboolean gpu_shapes; /* many small work-items, rather than few that loop over wide vectors */
   gboolean shared_memory; /* frames are mapped, rather than copied */
+  gboolean spins; /* the driver keeps a core busy while it waits */
   gboolean native_vectors; /* the compiler is Clang with a CPU back end: see kernels/vector.h */
 } GstCLDevice;
 

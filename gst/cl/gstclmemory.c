@@ -188,10 +188,11 @@ gst_cl_memory_get_storage (GstMemory *memory, GstCLContext *context)
 gboolean
 gst_cl_memory_wait (GstMemory *memory, GError **error)
 {
-  GstCLStorage *storage = gst_cl_memory_get_storage (memory, gst_cl_memory_get_context (memory));
+  GstCLContext *context = gst_cl_memory_get_context (memory);
+  GstCLStorage *storage = gst_cl_memory_get_storage (memory, context);
   g_autoptr (GPtrArray) events = gst_cl_event_list_new ();
 
   if (storage)
     gst_cl_storage_collect_events (storage, NULL, FALSE, events);
-  return events->len == 0 || gst_cl_event_wait (events->pdata[0], error);
+  return events->len == 0 || gst_cl_event_wait (context->device, events->pdata[0], error);
 }

@@ -10,9 +10,9 @@ G_BEGIN_DECLS
  * Returns FALSE for a point that lies nowhere. */
 typedef gboolean (*GstCLMoveFunc) (gconstpointer data, gdouble *x, gdouble *y);
 
-/* A meta whose API has this tag gets a transform of the same name, with a GstCLMove, whenever the
- * geometry changes. ROI meta moves too, with each pair of doubles NAME-x and NAME-y in its
- * parameters. */
+/* A meta whose API has the size or orientation tag gets a transform of this name, with a GstCLMove,
+ * whenever the geometry changes. ROI meta moves too, with each pair of doubles NAME-x and NAME-y in
+ * its parameters. */
 #define GST_CL_META_MOVE "gst-cl-move"
 
 typedef struct {
@@ -23,5 +23,8 @@ typedef struct {
 
 /* Makes @box its bounds in the output, cut to the frame. Returns FALSE if nothing is left. */
 gboolean gst_cl_move_box (const GstCLMove *move, GstVideoRectangle *box);
+
+/* @roi as a box whose sides can be added without overflow. It may reach past the frame. */
+GstVideoRectangle gst_cl_roi_get_box (const GstVideoRegionOfInterestMeta *roi);
 
 G_END_DECLS

@@ -89,14 +89,15 @@ load_or_compile (
 {
   g_autofree gchar *path = gst_cl_cache_path (context->device, source, options);
   gint64 start = g_get_monotonic_time ();
-  cl_program program = load_binary (context, path, options);
+  cl_program program = path ? load_binary (context, path, options) : NULL;
   gboolean cached = program != NULL;
 
   if (!cached) {
     program = compile (context, source, options, error);
     if (!program)
       return NULL;
-    store_binary (program, path);
+    if (path)
+      store_binary (program, path);
   }
   gst_cl_context_count (context, cached ? GST_CL_COUNT_CACHE_HITS : GST_CL_COUNT_BUILDS, 0);
   GST_INFO_OBJECT (context, "%s %s in %" G_GINT64_FORMAT " ms: %s", cached ? "loaded" : "built",

@@ -9,6 +9,7 @@ typedef struct {
 struct _GstCLStorage {
   GstCLContext *context;
   gsize size;
+  gboolean is_private;
   GMutex lock;
 
   cl_mem handle;
@@ -68,11 +69,13 @@ create_buffer (
 }
 
 GstCLStorage *
-gst_cl_storage_new_wrapped (GstCLContext *context, gpointer data, gsize size, GError **error)
+gst_cl_storage_new_private (GstCLContext *context, gpointer data, gsize size, GError **error)
 {
   GstCLStorage *self = gst_cl_storage_new (context, size);
+  cl_mem_flags flags = data ? CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR : CL_MEM_READ_WRITE;
 
-  if (!create_buffer (self, &self->handle, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, data, error))
+  self->is_private = TRUE;
+  if (!create_buffer (self, &self->handle, flags, data, error))
     g_clear_pointer (&self, gst_cl_storage_free);
   return self;
 }
@@ -237,8 +240,10 @@ move_to_device (GstCLStorage *self, gboolean write, GError **error)
 void
 gst_cl_storage_free (GstCLStorage *self)
 {
+  if (!self)
+    return;
   if (self->transfer)
-    gst_cl_event_wait (self->transfer, NULL);
+    gst_cl_event_wait (self->context->device, self->transfer, NULL);
   if (self->host) {
     cl_command_queue queue = self->context->stream->upload;
 
@@ -261,6 +266,12 @@ gsize
 gst_cl_storage_get_size (const GstCLStorage *self)
 {
   return self->size;
+}
+
+gboolean
+gst_cl_storage_is_private (const GstCLStorage *self)
+{
+  return self->is_private;
 }
 
 cl_mem
@@ -310,7 +321,7 @@ gst_cl_storage_map (GstCLStorage *self, gboolean write, GError **error)
   }
   g_mutex_unlock (&self->lock);
 
-  if (transfer && !gst_cl_event_wait (transfer, error)) {
+  if (transfer && !gst_cl_event_wait (self->context->device, transfer, error)) {
     gst_cl_storage_unmap (self, FALSE);
     host = NULL;
   }

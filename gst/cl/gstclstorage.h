@@ -6,17 +6,16 @@
 #pragma once
 
 #include "gstclcontext-private.h"
-
-typedef struct _GstCLStorage GstCLStorage;
+#include "gstcljob.h"
 
 /* Allocates nothing until the storage is used. */
 GstCLStorage *gst_cl_storage_new (GstCLContext *context, gsize size);
 
-/* A read-only view of host memory, which must outlive all commands that use it. */
-GstCLStorage *gst_cl_storage_new_wrapped (
+/* A buffer for one job, which orders its own commands: it is never mapped, acquired or recorded.
+ * With @data it is a read-only view of that, which must outlive all commands that use it. */
+GstCLStorage *gst_cl_storage_new_private (
     GstCLContext *context, gpointer data, gsize size, GError **error);
-
-void gst_cl_storage_free (GstCLStorage *self);
+gboolean gst_cl_storage_is_private (const GstCLStorage *self);
 
 gsize gst_cl_storage_get_size (const GstCLStorage *self);
 

@@ -3,6 +3,10 @@
 
 #include "gstcldebug.h"
 
+/* Where the driver spins, this many threads of the process may do so. The others nap and poll. */
+#define MAX_SPINNERS 2
+#define NAP_MICROSECONDS 150
+
 static void
 clear_stream (gpointer data)
 {
@@ -11,6 +15,7 @@ clear_stream (gpointer data)
   g_clear_pointer (&stream->upload, clReleaseCommandQueue);
   g_clear_pointer (&stream->compute, clReleaseCommandQueue);
   g_clear_pointer (&stream->download, clReleaseCommandQueue);
+  g_mutex_clear (&stream->enqueueing);
 }
 
 GstCLStream *
@@ -19,6 +24,7 @@ gst_cl_stream_new (cl_context context, cl_device_id device, GError **error)
   GstCLStream *stream = g_atomic_rc_box_new0 (GstCLStream);
   cl_command_queue *queues[] = { &stream->upload, &stream->compute, &stream->download };
 
+  g_mutex_init (&stream->enqueueing);
   stream->profiled =
       gst_debug_category_get_threshold (gst_cl_profile_category ()) >= GST_LEVEL_DEBUG;
   for (gsize i = 0; i < G_N_ELEMENTS (queues); i++) {
@@ -47,9 +53,28 @@ gst_cl_stream_unref (GstCLStream *stream)
 }
 
 gboolean
-gst_cl_event_wait (cl_event event, GError **error)
+gst_cl_event_is_over (cl_event event)
 {
-  return GST_CL_CALL (error, clWaitForEvents, 1, &event);
+  cl_int state = CL_QUEUED;
+
+  return clGetEventInfo (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL) !=
+      CL_SUCCESS ||
+      state <= CL_COMPLETE;
+}
+
+gboolean
+gst_cl_event_wait (const GstCLDevice *device, cl_event event, GError **error)
+{
+  static gint spinners;
+
+  while (device->spins && g_atomic_int_get (&spinners) >= MAX_SPINNERS &&
+      !gst_cl_event_is_over (event))
+    g_usleep (NAP_MICROSECONDS);
+
+  g_atomic_int_inc (&spinners);
+  gboolean complete = GST_CL_CALL (error, clWaitForEvents, 1, &event);
+  g_atomic_int_add (&spinners, -1);
+  return complete;
 }
 
 void

@@ -2,21 +2,25 @@
 /* The command queues of one chain of elements. Private to the library. */
 #pragma once
 
-#include "gstclerror.h"
+#include "gstcldevice.h"
 
 /* A frame carries its stream from element to element, so a chain's kernels are ordered by one
  * queue, while transfers, and other chains, run beside them. Reference-counted and thread-safe. */
 typedef struct {
   cl_command_queue upload, compute, download;
   gboolean profiled;
+  GMutex enqueueing; /* makes the order of recorded events that of the compute queue */
 } GstCLStream;
 
 GstCLStream *gst_cl_stream_new (cl_context context, cl_device_id device, GError **error);
 GstCLStream *gst_cl_stream_ref (GstCLStream *stream);
 void gst_cl_stream_unref (GstCLStream *stream);
 
-/* Blocks until @event is complete. */
-gboolean gst_cl_event_wait (cl_event event, GError **error);
+/* Blocks until @event, whose queue has been flushed, is complete. */
+gboolean gst_cl_event_wait (const GstCLDevice *device, cl_event event, GError **error);
+
+/* Whether @event has ended, well or badly. */
+gboolean gst_cl_event_is_over (cl_event event);
 
 /* Makes @slot hold its own reference to @event, which may be NULL. */
 void gst_cl_event_replace (cl_event *slot, cl_event event);

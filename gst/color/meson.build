@@ -1,3 +1,3 @@
-sources += files()
-elements += []
-kernels += []
+sources += files('gstclcvtcolor.c')
+elements += ['cvtcolor']
+kernels += ['color/space.cl']

@@ -1,0 +1,141 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The inside of a job. Each part is managed by the file that is named above it. */
+#pragma once
+
+#include "gstclmemory-private.h"
+#include "gstclsettings.h"
+
+/* Frames that an element may have on the device before it waits for the oldest. */
+#define GST_CL_FRAMES_IN_FLIGHT 3
+
+/* A frame's commands, and what has to last until they are over. */
+typedef struct {
+  cl_event done;
+  GPtrArray *sent; /* copies of the data that they send */
+  GArray *timed; /* their names and events, while profiling */
+} GstCLFlight;
+
+/* Host memory that the device reads where it lies. */
+typedef struct _GstCLLoan GstCLLoan;
+
+typedef struct {
+  GstCLFormat format;
+  GstBuffer *buffer;
+  GstCLImage image; /* without planes until the element asks for it */
+  GstCLLoan *loan;
+  GstAllocator *staging;
+} GstCLInput;
+
+struct _GstCLJob {
+  /* gstcljob.c */
+  GstElement *element;
+  const GstCLElementInfo *info;
+  GstCLContext *context;
+  gpointer state;
+  const GstCLSettings *settings;
+  const GstSegment *segment;
+  gboolean first;
+  GError *error;
+  GPtrArray *kept; /* freed when the frame is done */
+
+  /* gstclcommand.c */
+  GstCLStream *own_stream, *stream;
+  GstCLFlight flights[GST_CL_FRAMES_IN_FLIGHT]; /* this frame's first, then from old to new */
+  gboolean busy; /* commands have been enqueued since the last wait */
+  GstCLStorage *readback;
+
+  /* gstclscratch.c */
+  GArray *scratch, *tables;
+  guint n_scratch, n_tables; /* used so far in this frame */
+
+  /* gstclinput.c */
+  GstCLInput *inputs;
+  guint n_inputs;
+  GThreadPool *returner; /* gives loans back */
+
+  /* gstcloutput.c */
+  GstAllocator *allocator;
+  GstCLFormat output_format;
+  gboolean any_layout; /* downstream reads GstVideoMeta */
+  struct {
+    GstBuffer *buffer; /* NULL while the input goes out */
+    GstCLImage image;
+    gboolean has_meta;
+    const GstCLImage *stand_in; /* what the element writes, if that has to be converted */
+    const GstCLImage *whole; /* what it writes, if only regions of that are wanted */
+    GstCLMoveFunc move;
+    gconstpointer move_data;
+  } output;
+
+  /* gstclkernel.c */
+  GHashTable *sources, *kernels;
+};
+
+/* gstcljob.c */
+
+GstCLJob *gst_cl_job_new (GstElement *element, const GstCLElementInfo *info, GstCLContext *context);
+void gst_cl_job_free (GstCLJob *job);
+
+void gst_cl_job_set_formats (
+    GstCLJob *job, const GstCLFormat *inputs, guint n_inputs, const GstCLFormat *output);
+
+/* Takes a buffer for each input, runs the element, and returns the buffer that goes out. */
+GstBuffer *gst_cl_job_run (GstCLJob *job, const GstCLSettings *settings, gboolean prepare,
+    GstBuffer **buffers, const GstSegment *segment, GError **error);
+
+/* Returns a copy of @data that lasts until the frame is done. */
+gpointer gst_cl_job_keep (GstCLJob *job, gconstpointer data, gsize size);
+
+/* gstclcommand.c */
+
+typedef struct {
+  GstCLStorage *storage;
+  gboolean write;
+} GstCLUse;
+
+typedef struct {
+  const gchar *call; /* the OpenCL function, for errors */
+  const gchar *label; /* for the profile */
+  const GstCLUse *uses;
+  guint n_uses;
+  cl_int (*enqueue) (gconstpointer data, cl_command_queue queue, cl_uint n_after,
+      const cl_event *after, cl_event *event);
+  gconstpointer data;
+} GstCLCommand;
+
+/* Puts @command on the frame's queue, after all that it depends on. */
+void gst_cl_job_enqueue (GstCLJob *job, const GstCLCommand *command);
+
+void gst_cl_job_begin_commands (GstCLJob *job);
+
+/* Sends the commands off. Returns the event of their end, or NULL if they are over. */
+cl_event gst_cl_job_end_commands (GstCLJob *job);
+
+/* Waits for all frames. */
+void gst_cl_job_clear_commands (GstCLJob *job);
+
+/* gstclscratch.c */
+
+void gst_cl_job_clear_scratch (GstCLJob *job);
+
+/* gstclinput.c */
+
+/* Makes @image a view of @input's buffer if all of that is in reach of the device as it is. */
+gboolean gst_cl_job_view_input (
+    GstCLJob *job, const GstCLInput *input, gboolean write, GstCLImage *image);
+
+gboolean gst_cl_input_has_default_layout (const GstCLInput *input);
+
+/* Drops @input's buffer: at once, or after @done if the device reads it where it lies. */
+void gst_cl_job_release_input (GstCLJob *job, GstCLInput *input, cl_event done);
+
+/* gstcloutput.c */
+
+/* Whether the element has anything to do under "roi-type". */
+gboolean gst_cl_job_has_regions (GstCLJob *job);
+
+/* Enqueues what is left to do, and then returns a reference to the buffer that goes out. */
+GstBuffer *gst_cl_job_finish_output (GstCLJob *job);
+
+/* After the commands have been sent off. */
+void gst_cl_job_publish_output (GstCLJob *job);

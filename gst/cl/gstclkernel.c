@@ -1,0 +1,368 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gstclkernel.h"
+
+#include "gstcljob-private.h"
+#include "gstclprogram.h"
+
+#define MAX_ARGUMENTS 48
+#define MAX_VALUE_SIZE 64
+#define MAX_PORTABLE_LANES 16
+#define MAX_ALIGNMENT 16
+
+/* On a CPU: enough bands to even out the load, each with enough cells to be worth starting. */
+#define BANDS_PER_CORE 8
+#define MIN_BAND_CELLS 512
+
+typedef struct {
+  gsize size;
+  gboolean is_local;
+  guint8 value[MAX_VALUE_SIZE];
+} Argument;
+
+struct _GstCLKernel {
+  GstCLJob *job;
+  const GstCLSource *source;
+  const gchar *name;
+  GString *options;
+  gint lanes, alignment;
+  gint tile[2];
+  gsize group[2], extent[2];
+  cl_kernel handle;
+
+  guint n_arguments, n_uses;
+  GstCLUse uses[MAX_ARGUMENTS];
+  Argument arguments[MAX_ARGUMENTS];
+};
+
+/* A cl_kernel holds its arguments, so each job has its own. */
+typedef struct {
+  cl_kernel handle;
+  gsize max_group_size;
+} Built;
+
+static void
+free_built (gpointer data)
+{
+  Built *built = data;
+
+  g_clear_pointer (&built->handle, clReleaseKernel);
+  g_free (built);
+}
+
+GstCLKernel *
+gst_cl_kernel_new_from_source (GstCLJob *job, const GstCLSource *source, const gchar *name)
+{
+  GstCLKernel *self = g_new (GstCLKernel, 1);
+  gboolean gpu = job->context->device->gpu_shapes;
+
+  memset (self, 0, offsetof (GstCLKernel, uses));
+  self->job = job;
+  self->source = source;
+  self->name = name;
+  self->options = g_string_new ("-cl-std=CL1.2");
+  self->alignment = MAX_ALIGNMENT;
+  gst_cl_kernel_set_lanes (self, 4, 16);
+  gst_cl_kernel_set_group (self, gpu ? 32 : 1, gpu ? 8 : 1);
+  return self;
+}
+
+GstCLKernel *
+gst_cl_kernel_new (GstCLJob *job, const gchar *file, const gchar *name)
+{
+  if (!job->sources)
+    job->sources =
+        g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) gst_cl_source_free);
+
+  GstCLSource *source = g_hash_table_lookup (job->sources, file);
+  if (!source) {
+    source = gst_cl_source_new_from_kernel_file (file);
+    g_hash_table_insert (job->sources, source->name, source);
+  }
+  return gst_cl_kernel_new_from_source (job, source, name);
+}
+
+void
+gst_cl_kernel_define (GstCLKernel *self, const gchar *name, gint value)
+{
+  gst_cl_kernel_define_list (self, name, &value, 1);
+}
+
+void
+gst_cl_kernel_define_list (GstCLKernel *self, const gchar *name, const gint *values, guint n_values)
+{
+  g_string_append (self->options, " -D");
+  g_string_append (self->options, name);
+  for (guint i = 0; i < n_values; i++) {
+    gchar text[16];
+
+    g_snprintf (text, sizeof text, "%c%d", i ? ',' : '=', values[i]);
+    g_string_append (self->options, text);
+  }
+}
+
+gint
+gst_cl_kernel_set_lanes (GstCLKernel *self, gint gpu, gint cpu)
+{
+  const GstCLDevice *device = self->job->context->device;
+
+  self->lanes = device->gpu_shapes ? gpu : cpu;
+  if (!device->native_vectors)
+    self->lanes = MIN (self->lanes, MAX_PORTABLE_LANES);
+  return self->lanes;
+}
+
+/* Arguments */
+
+static void
+add_argument (GstCLKernel *self, gconstpointer value, gsize size)
+{
+  if (self->n_arguments == MAX_ARGUMENTS || (value && size > MAX_VALUE_SIZE)) {
+    gst_cl_job_fail (self->job, "The kernel %s has more than %d arguments, or one over %d bytes",
+        self->name, MAX_ARGUMENTS, MAX_VALUE_SIZE);
+    return;
+  }
+
+  Argument *argument = &self->arguments[self->n_arguments++];
+  argument->size = size;
+  argument->is_local = !value;
+  if (value)
+    memcpy (argument->value, value, size);
+}
+
+void
+gst_cl_kernel_add_value (GstCLKernel *self, gconstpointer value, gsize size)
+{
+  add_argument (self, value, size);
+}
+
+void
+gst_cl_kernel_add_local (GstCLKernel *self, gsize size)
+{
+  add_argument (self, NULL, size);
+}
+
+void
+gst_cl_kernel_add_int (GstCLKernel *self, gint value)
+{
+  add_argument (self, &value, sizeof value);
+}
+
+void
+gst_cl_kernel_add_float (GstCLKernel *self, gdouble value)
+{
+  add_argument (self, &(cl_float){ (cl_float) value }, sizeof (cl_float));
+}
+
+static void
+add_storage (GstCLKernel *self, GstCLStorage *storage, gboolean write)
+{
+  cl_mem handle = storage ? gst_cl_storage_get_handle (storage) : NULL;
+
+  add_argument (self, &handle, sizeof (cl_mem));
+  if (storage && !self->job->error)
+    self->uses[self->n_uses++] = (GstCLUse){ storage, write };
+}
+
+void
+gst_cl_kernel_add_read (GstCLKernel *self, GstCLStorage *storage)
+{
+  add_storage (self, storage, FALSE);
+}
+
+void
+gst_cl_kernel_add_write (GstCLKernel *self, GstCLStorage *storage)
+{
+  add_storage (self, storage, TRUE);
+}
+
+void
+gst_cl_kernel_add_table (GstCLKernel *self, gconstpointer data, gsize size)
+{
+  add_storage (self, gst_cl_job_table (self->job, data, size), FALSE);
+}
+
+static void
+add_plane (GstCLKernel *self, const GstCLPlane *plane, gboolean write)
+{
+  cl_int8 shape = { { plane->offset, plane->stride, plane->width, plane->height,
+      plane->channels } };
+
+  while ((plane->offset | plane->stride) % self->alignment)
+    self->alignment /= 4;
+  add_storage (self, plane->storage, write);
+  add_argument (self, &shape, sizeof shape);
+}
+
+void
+gst_cl_kernel_add_input (GstCLKernel *self, const GstCLPlane *plane)
+{
+  add_plane (self, plane, FALSE);
+}
+
+void
+gst_cl_kernel_add_output (GstCLKernel *self, const GstCLPlane *plane)
+{
+  add_plane (self, plane, TRUE);
+}
+
+/* Running */
+
+void
+gst_cl_kernel_set_group (GstCLKernel *self, gint width, gint height)
+{
+  self->group[0] = width;
+  self->group[1] = height;
+}
+
+void
+gst_cl_kernel_set_tile (GstCLKernel *self, gint columns, gint rows)
+{
+  self->tile[0] = columns;
+  self->tile[1] = rows;
+}
+
+static Built *
+create (GstCLKernel *self)
+{
+  GstCLJob *job = self->job;
+  cl_program program =
+      gst_cl_program_get (job->context, self->source, self->options->str, &job->error);
+  cl_int status;
+
+  if (!program)
+    return NULL;
+
+  Built *built = g_new0 (Built, 1);
+  built->handle = clCreateKernel (program, self->name, &status);
+  if (gst_cl_check (status, "clCreateKernel", &job->error) &&
+      GST_CL_CALL (&job->error, clGetKernelWorkGroupInfo, built->handle, job->context->device->id,
+          CL_KERNEL_WORK_GROUP_SIZE, sizeof (gsize), &built->max_group_size, NULL))
+    return built;
+
+  g_prefix_error (&job->error, "Kernel %s of %s: ", self->name, self->source->name);
+  free_built (built);
+  return NULL;
+}
+
+static const Built *
+build (GstCLKernel *self)
+{
+  GstCLJob *job = self->job;
+  const GstCLDevice *device = job->context->device;
+
+  if (job->error)
+    return NULL;
+  gst_cl_kernel_define (self, "GPU", device->gpu_shapes);
+  gst_cl_kernel_define (self, "NATIVE_VECTORS", device->native_vectors);
+  gst_cl_kernel_define (self, "LANES", self->lanes);
+  /* Native vectors load from anywhere, so one program serves all layouts. */
+  gst_cl_kernel_define (self, "ALIGNMENT", device->native_vectors ? 1 : self->alignment);
+
+  if (!job->kernels)
+    job->kernels = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_built);
+
+  g_autofree gchar *key = g_strconcat (self->source->digest, self->name, self->options->str, NULL);
+  Built *built = g_hash_table_lookup (job->kernels, key);
+  if (!built && (built = create (self)))
+    g_hash_table_insert (job->kernels, g_steal_pointer (&key), built);
+  return built;
+}
+
+static void
+free_kernel (GstCLKernel *self)
+{
+  g_string_free (self->options, TRUE);
+  g_free (self);
+}
+
+void
+gst_cl_kernel_prepare (GstCLKernel *self)
+{
+  build (self);
+  free_kernel (self);
+}
+
+/* Rows go first: neighbours along a row share their memory accesses. */
+static void
+fit_group (gsize group[2], const GstCLDevice *device, gsize max_size)
+{
+  max_size = MAX (MIN (max_size, device->max_group_size), 1);
+  while (group[1] > 1 && (group[1] > device->max_group_extent[1] || group[0] * group[1] > max_size))
+    group[1] /= 2;
+  while (group[0] > 1 && (group[0] > device->max_group_extent[0] || group[0] > max_size))
+    group[0] /= 2;
+}
+
+static cl_int
+enqueue (gconstpointer data, cl_command_queue queue, cl_uint n_after, const cl_event *after,
+    cl_event *event)
+{
+  const GstCLKernel *self = data;
+
+  return clEnqueueNDRangeKernel (
+      queue, self->handle, 2, NULL, self->extent, self->group, n_after, after, event);
+}
+
+static void
+launch (GstCLKernel *self, gint columns, gint rows, gboolean of_groups)
+{
+  GstCLJob *job = self->job;
+  const Built *built = columns > 0 && rows > 0 ? build (self) : NULL;
+
+  if (built) {
+    const gsize counts[] = { columns, rows };
+
+    self->handle = built->handle;
+    fit_group (self->group, job->context->device, built->max_group_size);
+    for (gint i = 0; i < 2; i++)
+      self->extent[i] =
+          self->group[i] * (of_groups ? counts[i] : (counts[i] - 1) / self->group[i] + 1);
+    for (guint i = 0; i < self->n_arguments && !job->error; i++) {
+      const Argument *argument = &self->arguments[i];
+
+      GST_CL_CALL (&job->error, clSetKernelArg, self->handle, i, argument->size,
+          argument->is_local ? NULL : argument->value);
+    }
+    gst_cl_job_enqueue (job,
+        &(GstCLCommand){
+            "clEnqueueNDRangeKernel", self->name, self->uses, self->n_uses, enqueue, self });
+    gst_cl_context_count (job->context, GST_CL_COUNT_LAUNCHES, 0);
+    g_prefix_error (&job->error, "Kernel %s of %s: ", self->name, self->source->name);
+  }
+  free_kernel (self);
+}
+
+void
+gst_cl_kernel_run (GstCLKernel *self, gint columns, gint rows)
+{
+  launch (self, columns, rows, FALSE);
+}
+
+void
+gst_cl_kernel_run_groups (GstCLKernel *self, gint columns, gint rows)
+{
+  launch (self, columns, rows, TRUE);
+}
+
+void
+gst_cl_kernel_run_cells (GstCLKernel *self, gint columns, gint rows)
+{
+  const GstCLDevice *device = self->job->context->device;
+
+  if (!device->gpu_shapes && columns > 0 && rows > 0) {
+    if (!self->tile[0])
+      gst_cl_kernel_set_tile (self, columns,
+          MAX (gst_cl_cover (rows, BANDS_PER_CORE * (gint) device->compute_units),
+              gst_cl_cover (MIN_BAND_CELLS, columns)));
+    columns = gst_cl_cover (columns, self->tile[0]);
+    rows = gst_cl_cover (rows, self->tile[1]);
+  }
+  launch (self, columns, rows, FALSE);
+}
+
+void
+gst_cl_kernel_run_spans (GstCLKernel *self, const GstCLPlane *plane)
+{
+  gst_cl_kernel_run_cells (
+      self, gst_cl_cover (plane->width * plane->channels, self->lanes), plane->height);
+}
