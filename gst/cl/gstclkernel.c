@@ -59,7 +59,7 @@ gst_cl_kernel_new_from_source (GstCLJob *job, const GstCLSource *source, const g
   self->job = job;
   self->source = source;
   self->name = name;
-  self->options = g_string_new ("-cl-std=CL1.2");
+  self->options = g_string_new ("-cl-std=CL1.2 -w"); /* PoCL would count warnings on stderr */
   self->alignment = MAX_ALIGNMENT;
   gst_cl_kernel_set_lanes (self, 4, 16);
   gst_cl_kernel_set_group (self, gpu ? 32 : 1, gpu ? 8 : 1);
