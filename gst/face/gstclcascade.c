@@ -23,7 +23,8 @@ typedef struct {
 } Numbers;
 
 G_GNUC_PRINTF (3, 4)
-static gboolean refuse (const Reader *reader, const GstCLXml *where, const gchar *format, ...)
+static gboolean
+refuse (const Reader *reader, const GstCLXml *where, const gchar *format, ...)
 {
   va_list arguments;
 

@@ -91,6 +91,7 @@ gst_cl_cascade_search_load (GstCLCascadeSearch **slot, GstCLJob *job, const gcha
   self->tables[TREES] = upload (job, self->code->trees);
   self->tables[NODES] = upload (job, self->code->nodes);
   self->capacity = FIRST_CAPACITY;
+  gst_cl_kernel_prepare (new_kernel (self, job));
 
   if (gst_cl_job_has_failed (job))
     gst_cl_cascade_search_free (self);
@@ -137,7 +138,10 @@ run_kernel (const GstCLCascadeSearch *self, GstCLJob *job, const GstCLPlane *lum
   gst_cl_job_fill (job, results, 0, 0, sizeof (guint32));
 
   GstCLKernel *kernel = new_kernel (self, job);
-  gst_cl_kernel_add_input (kernel, luma);
+  /* As a plane, it would take a build for each alignment, which the kernel has no use for. */
+  gst_cl_kernel_add_read (kernel, luma->storage);
+  gst_cl_kernel_add_int (kernel, luma->offset);
+  gst_cl_kernel_add_int (kernel, luma->stride);
   gst_cl_kernel_add_table (kernel, tiles->data, tiles->len * sizeof (GstCLCascadeTile));
   gst_cl_kernel_add_int (kernel, (gint) tiles->len);
   gst_cl_kernel_add_table (kernel, taps->data, taps->len * sizeof (guint32));

@@ -1,9 +1,14 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstclfacefinder.h"
 
-#include <math.h>
+#include <gst/ops/gstclmeasure.h>
 
-G_DEFINE_FLAGS_TYPE (GstCLFaceFlags, gst_cl_face_flags, G_DEFINE_ENUM_VALUE (1, "do-canny-pruning"))
+enum {
+  CANNY_PRUNING = 1
+};
+
+G_DEFINE_FLAGS_TYPE (
+    GstCLFaceFlags, gst_cl_face_flags, G_DEFINE_ENUM_VALUE (CANNY_PRUNING, "do-canny-pruning"))
 
 void
 gst_cl_face_finder_prepare (GstCLFaceFinder *self, GstCLJob *job, const GstCLFaceSettings *settings)
@@ -30,24 +35,10 @@ gst_cl_face_finder_prepare (GstCLFaceFinder *self, GstCLJob *job, const GstCLFac
 static gdouble
 measure_deviation (GstCLJob *job, const GstCLPlane *luma)
 {
-  gsize size = (gsize) luma->height * 2 * sizeof (guint32);
-  g_autofree guint32 *rows = g_malloc (size);
-  GstCLStorage *storage = gst_cl_job_scratch (job, size);
-  GstCLKernel *kernel = gst_cl_kernel_new (job, "face/contrast.cl", "sum_rows");
+  GstCLStatistics statistics;
 
-  gst_cl_kernel_add_input (kernel, luma);
-  gst_cl_kernel_add_write (kernel, storage);
-  gst_cl_kernel_set_group (kernel, gst_cl_job_get_device (job)->gpu_shapes ? 64 : 1, 1);
-  gst_cl_job_fill (job, storage, 0, 0, size);
-  gst_cl_kernel_run_groups (kernel, 1, luma->height);
-  gst_cl_job_read (job, storage, 0, rows, size);
-
-  gdouble sum = 0, squares = 0, count = (gdouble) luma->width * luma->height;
-  for (gsize y = 0; y < (gsize) luma->height; y++) {
-    sum += rows[2 * y];
-    squares += rows[2 * y + 1];
-  }
-  return sqrt (MAX (squares - sum * sum / count, 0) / count);
+  gst_cl_measure (job, luma, &statistics);
+  return statistics.stddev;
 }
 
 GArray *

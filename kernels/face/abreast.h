@@ -101,9 +101,9 @@ pair_at (global const uchar *from)
 INLINE Uints
 gather_pairs (global const uchar *line, const uint *at)
 {
-  return to_uints ((ushort8) (pair_at (line + at[0]), pair_at (line + at[1]), pair_at (line + at[2]),
-      pair_at (line + at[3]), pair_at (line + at[4]), pair_at (line + at[5]), pair_at (line + at[6]),
-      pair_at (line + at[7])));
+  return to_uints ((ushort8) (pair_at (line + at[0]), pair_at (line + at[1]),
+      pair_at (line + at[2]), pair_at (line + at[3]), pair_at (line + at[4]),
+      pair_at (line + at[5]), pair_at (line + at[6]), pair_at (line + at[7])));
 }
 
 INLINE Uints

@@ -95,8 +95,7 @@ run_first_stage (SCRATCH Scratch *scratch, Tile tile, Cascade cascade)
     Floats norms = DEAD;
 
     if (is_used (tile, slot)) {
-      norms = LBP ? (Floats) 1
-                  : haar_norms (inner_sum (w), as_uints (get_norms (scratch, slot)));
+      norms = LBP ? (Floats) 1 : haar_norms (inner_sum (w), as_uints (get_norms (scratch, slot)));
       norms = slot % SLOTS_PER_ROW * LANES + lane_numbers () < tile.columns ? norms : (Floats) DEAD;
     }
     if (any_lives (norms)) {
@@ -233,9 +232,9 @@ report (
 /* @results are the number of hits, room for @capacity of them, and a byte for each row of each
  * tile. */
 kernel void
-search (INPUT (picture), global const Tile *tiles, int n_tiles, global const uint *taps,
-    global const Stage *stages, global const int *trees, global const Node *nodes,
-    global uint *results, uint capacity, global Scratch *scratches)
+search (global uchar *luma, int offset, int stride, global const Tile *tiles, int n_tiles,
+    global const uint *taps, global const Stage *stages, global const int *trees,
+    global const Node *nodes, global uint *results, uint capacity, global Scratch *scratches)
 {
 #if LOCAL_SCRATCH
   local Scratch local_scratch;
@@ -243,7 +242,7 @@ search (INPUT (picture), global const Tile *tiles, int n_tiles, global const uin
 #else
   global Scratch *scratch = scratches + get_group_id (0);
 #endif
-  OPEN (picture);
+  Plane picture = { luma + offset, stride };
   Cascade cascade = { stages, trees, nodes };
   global uchar *row_ends = (global uchar *) (results + 1 + capacity);
 

@@ -108,8 +108,7 @@ blend_across (global const uchar *line, const uint *positions, Uints weights)
 
 /* Fills the pixels as resize does with INTER_LINEAR_EXACT. */
 INLINE void
-shrink (SCRATCH Scratch *scratch, Tile tile, Plane picture,
-    global const uint *taps)
+shrink (SCRATCH Scratch *scratch, Tile tile, Plane picture, global const uint *taps)
 {
   bool split = is_split (tile);
   int vectors = count_vectors (tile), rows = extent (tile).y - 1;

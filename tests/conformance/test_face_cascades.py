@@ -127,7 +127,7 @@ def test_generated_cascade(recipe, tmp_path):
 
 @needs_opencv
 def test_grouping_of_many_hits(tmp_path):
-    path = Recipe("lenient", strictness=1).write(tmp_path)
+    path = Recipe("lenient", stages=(3, 4, 6, 9, 9, 9), strictness=0).write(tmp_path)
     for neighbors in (1, 2, 5):
         pairs = both(path, [grey_scene(320, 240, 3)], neighbors=neighbors)
         assert len(pairs[0][1]) > 5

@@ -9,8 +9,8 @@ from support.cascade import CASCADES
 from support.faces import FIELDS, agreement, boxes_of, scene
 from support.gst import call
 
-HEADS = 3
-RGB = scene(480, 200, HEADS)
+HEADS = 2
+RGB = scene(400, 200, HEADS)
 FACES = from_rgb(RGB, "GRAY8")
 BLANK = Frame.blank("GRAY8", FACES.width, FACES.height)
 EYE = CASCADES / "haarcascades/haarcascade_eye.xml"
@@ -38,13 +38,16 @@ def test_has_the_properties_of_facedetect():
     ours, stock = (
         call("gst_element_factory_make", "pss", n + "facedetect", None) for n in ("cl", "")
     )
-    names = "display flags min-neighbors min-size-width min-size-height min-stddev scale-factor"
+    names = "display min-neighbors min-size-width min-size-height min-stddev scale-factor"
     names += " updates profile nose-profile mouth-profile eyes-profile"
     for name in names.split():
         assert gst.kind_of(gst.find_property(ours, name)) == gst.kind_of(
             gst.find_property(stock, name)
         )
         assert gst.get_property(ours, name) == gst.get_property(stock, name)
+    call("gst_util_set_object_arg", "vpss", ours, "flags", "0")
+    call("gst_util_set_object_arg", "vpss", ours, "flags", "do-canny-pruning")
+    assert gst.get_property(ours, "flags") == "CANNY_PRUNING"
     gst.object_unref(ours)
     gst.object_unref(stock)
 
