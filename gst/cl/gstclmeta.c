@@ -36,8 +36,8 @@ gst_cl_move_box (const GstCLMove *move, GstVideoRectangle *box)
   return TRUE;
 }
 
-static GstStructure *
-move_parameters (const GstStructure *parameters, const GstCLMove *move)
+GstStructure *
+gst_cl_move_parameters (const GstCLMove *move, const GstStructure *parameters)
 {
   GstStructure *moved = gst_structure_copy (parameters);
 
@@ -83,7 +83,7 @@ move_roi (GstBuffer *to, const GstVideoRegionOfInterestMeta *roi, const GstCLMov
   moved->id = roi->id;
   moved->parent_id = roi->parent_id;
   for (const GList *item = roi->params; item; item = item->next)
-    gst_video_region_of_interest_meta_add_param (moved, move_parameters (item->data, move));
+    gst_video_region_of_interest_meta_add_param (moved, gst_cl_move_parameters (move, item->data));
 }
 
 static gboolean

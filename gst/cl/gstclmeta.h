@@ -24,6 +24,9 @@ typedef struct {
 /* Makes @box its bounds in the output, cut to the frame. Returns FALSE if nothing is left. */
 gboolean gst_cl_move_box (const GstCLMove *move, GstVideoRectangle *box);
 
+/* A copy of a ROI's @parameters with each point moved. */
+GstStructure *gst_cl_move_parameters (const GstCLMove *move, const GstStructure *parameters);
+
 /* @roi as a box whose sides can be added without overflow. It may reach past the frame. */
 GstVideoRectangle gst_cl_roi_get_box (const GstVideoRegionOfInterestMeta *roi);
 

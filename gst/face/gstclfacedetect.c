@@ -14,6 +14,7 @@
 
 #include <gst/cl/cl.h>
 #include <gst/ops/gstcldraw.h>
+#include <gst/ops/gstclroi.h>
 
 /* A part is looked for from this fraction of the face's least size on. */
 #define PART_SIZE_DIVISOR 8
@@ -41,18 +42,24 @@ typedef struct {
   const gchar *nose_profile, *mouth_profile, *eyes_profile;
   gboolean display;
   Updates updates;
+  guint interval;
 } Settings;
-
-typedef struct {
-  GstCLFaceFinder finder;
-  GstCLCascadeSearch *parts[N_PARTS];
-  gboolean had_faces;
-} State;
 
 /* The parts of one face. One that was not found has no width. */
 typedef struct {
   GstVideoRectangle boxes[N_PARTS];
 } Parts;
+
+typedef struct {
+  GstCLFaceFinder finder;
+  GstCLCascadeSearch *parts[N_PARTS];
+  gboolean had_faces;
+
+  /* What the last search found, and the frames since. */
+  GArray *faces;
+  Parts *face_parts;
+  guint age;
+} State;
 
 #define NOSE_PROFILE GST_CL_STOCK_CASCADE ("mcs_nose")
 #define MOUTH_PROFILE GST_CL_STOCK_CASCADE ("mcs_mouth")
@@ -88,6 +95,9 @@ static const GstCLProperty properties[] = {
   GST_CL_ENUM (Settings, updates,
       "When to post a message: always, when the first face comes or the last one goes, while there are faces, or never",
       gst_cl_face_updates_get_type, EVERY_FRAME),
+  GST_CL_UINT (Settings, interval,
+      "Search every this many frames, and repeat the faces in between (cltrack moves them along)",
+      1, 1000, 1),
   { NULL },
 };
 
@@ -231,14 +241,26 @@ draw_faces (GstCLJob *job, const GArray *faces, const Parts *parts)
 }
 
 static void
-attach_faces (GstCLJob *job, const GArray *faces)
+attach_faces (GstCLJob *job, const GArray *faces, guint age)
 {
   GstBuffer *buffer = gst_cl_job_get_output_buffer (job);
 
   for (guint i = 0; i < faces->len; i++) {
     const GstVideoRectangle *box = &g_array_index (faces, GstCLFace, i).box;
-    gst_buffer_add_video_region_of_interest_meta (buffer, "face", box->x, box->y, box->w, box->h);
+    GstVideoRegionOfInterestMeta *roi = gst_buffer_add_video_region_of_interest_meta (
+        buffer, "face", box->x, box->y, box->w, box->h);
+
+    if (age > 0)
+      gst_cl_roi_set_carried (roi, age);
   }
+}
+
+static void
+forget_faces (State *state)
+{
+  g_clear_pointer (&state->faces, g_array_unref);
+  g_clear_pointer (&state->face_parts, g_free);
+  state->age = 0;
 }
 
 static void
@@ -246,14 +268,21 @@ run (GstCLJob *job)
 {
   const Settings *settings = gst_cl_job_get_settings (job);
   State *state = gst_cl_job_get_state (job);
-  g_autoptr (GArray) faces = gst_cl_face_finder_find (&state->finder, job, &settings->faces);
-  g_autofree Parts *parts = find_parts (job, faces);
+
+  if (gst_cl_job_is_first (job) || ++state->age >= settings->interval) {
+    forget_faces (state);
+    state->faces = gst_cl_face_finder_find (&state->finder, job, &settings->faces);
+    state->face_parts = find_parts (job, state->faces);
+  }
+
+  const GArray *faces = state->faces;
+  const Parts *parts = state->face_parts;
   gboolean has_faces = faces->len > 0;
 
   if (has_faces && settings->display)
     draw_faces (job, faces, parts);
   if (has_faces)
-    attach_faces (job, faces);
+    attach_faces (job, faces, state->age);
 
   if (settings->updates == EVERY_FRAME || (settings->updates == ON_FACE && has_faces) ||
       (settings->updates == ON_CHANGE && has_faces != state->had_faces))
@@ -266,6 +295,7 @@ clear_state (gpointer data)
 {
   State *state = data;
 
+  forget_faces (state);
   gst_cl_face_finder_clear (&state->finder);
   for (guint part = 0; part < N_PARTS; part++)
     g_clear_pointer (&state->parts[part], gst_cl_cascade_search_free);

@@ -4,6 +4,7 @@ sources += files(
   'gstclintegrate.c',
   'gstcllevels.c',
   'gstclmeasure.c',
+  'gstclroi.c',
 )
 kernels += [
   'ops/count.cl',
