@@ -54,7 +54,8 @@ get_layout (const GstCLFormat *format)
 
   for (guint c = 0; c < info->n_components; c++) {
     layout.plane[c] = (gint) info->plane[c];
-    layout.offset[c] = (gint) info->poffset[c];
+    /* GStreamer gives the offset of V in P010 as 1, in samples. */
+    layout.offset[c] = (gint) info->poffset[c] * (info->bits > 8 ? 2 : 1);
     layout.record_size[info->plane[c]] = 2 * info->pixel_stride[c] >> info->w_sub[c];
   }
   return layout;

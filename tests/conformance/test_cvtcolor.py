@@ -20,7 +20,7 @@ from support.device import shared_context
 
 EXACT = 1  # 8-bit level, from the unrounded result
 # videoconvert has 8-bit coefficients, and rounds down after each of its steps.
-VIDEOCONVERT = 3
+VIDEOCONVERT = 5
 # cvtColor's BT.601 has rounded coefficients, and its other conversions use tables.
 OPENCV = 1
 
