@@ -29,7 +29,7 @@ RECIPES = [
     Recipe("tilted-stumps", (33, 17), (4, 200), tilted=True),
     Recipe("large-window", (250, 130)),
     Recipe("large-lbp-window", (120, 150), (2, 3, 60), lbp=True),
-    Recipe("least-window", (3, 3), (3,)),
+    Recipe("least-window", (3, 3), (3,), lbp=True),
 ]
 
 
@@ -127,7 +127,7 @@ def test_generated_cascade(recipe, tmp_path):
 
 @needs_opencv
 def test_grouping_of_many_hits(tmp_path):
-    path = Recipe("lenient", stages=(3, 4, 6, 9, 9, 9), strictness=0).write(tmp_path)
+    path = Recipe("lenient", stages=(4, 4), lbp=True, strictness=1.2).write(tmp_path)
     for neighbors in (1, 2, 5):
         pairs = both(path, [grey_scene(320, 240, 3)], neighbors=neighbors)
         assert len(pairs[0][1]) > 5

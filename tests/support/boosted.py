@@ -45,12 +45,14 @@ class Recipe:
         if self.lbp:
             return _tag("rect", *self._rectangle(False))
         tilted = self.tilted and self.random.random() < 0.5
-        shape = self._rectangle(tilted)
-        x, y, across, down = shape
-        half = x, y, max(across // 2, 1), down
-        weighted = [(*shape, -self.weight), (*half, 2 * self.weight)]
+        x, y, across, down = self._rectangle(tilted)
+        # The weights cancel out on a flat picture, so that windows go both ways.
+        part = max(across // 3, 1)
+        parts = min(across // part, 3)
+        whole = x, y, parts * part, down, -self.weight
+        weighted = [whole, (x, y, part, down, parts * self.weight)]
         if self.random.random() < 0.3:
-            weighted.append((x, y, 1, 1, 3 * self.weight))
+            weighted.append((x, y, 1, 1, self.weight))
         rects = _items("rects", (" ".join(map(str, rect)) for rect in weighted))
         return rects + _tag("tilted", int(tilted))
 
