@@ -1,3 +1,7 @@
 sources += files()
 elements += []
 kernels += []
+
+sources += files('gstclclusters.c', 'gstclkmeans.c')
+elements += ['kmeans']
+kernels += ['features/kmeans.cl']

@@ -1,3 +1,11 @@
-sources += files()
-elements += []
-kernels += []
+sources += files(
+  'gstclfaceblur.c',
+  'gstclhide.c',
+  'gstcloverlay.c',
+  'gstclpen.c',
+  'gstcltilt.c',
+  'gstcltrack.c',
+  'gstcltracker.c',
+)
+elements += ['faceblur', 'overlay', 'track']
+kernels += ['regions/hide.cl', 'regions/turn.cl']

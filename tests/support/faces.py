@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from .paths import DATA
-from .pictures import PHOTOS, read_rgb
+from .gst import SECOND
+from .pictures import PHOTOS, from_rgb, read_rgb
 
 FIELDS = "x", "y", "width", "height"
 HEAD = np.s_[10:250, 110:340]  # in astronaut.jpg
@@ -45,3 +46,13 @@ def scene(width, height, heads=4, turn=0):
         x, y = i % columns * cell, i // columns * cell
         rgb[y : y + side, x : x + side] = cv2.resize(head, (side, side), None, 0, 0, cv2.INTER_AREA)
     return rgb
+
+
+def clip_frames(path, format="I420"):
+    """Every frame of a video file, with its time."""
+    clip, frames = cv2.VideoCapture(str(path)), []
+    while (picture := clip.read()[1]) is not None:
+        frames.append(from_rgb(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB), format))
+        frames[-1].pts = round((len(frames) - 1) * SECOND / clip.get(cv2.CAP_PROP_FPS))
+    assert frames, f"cannot read {path}"
+    return frames
