@@ -1,3 +1,2 @@
-sources += files()
-elements += []
-kernels += []
+sources += files('gstclgaussian.c')
+elements += ['gaussian']

@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gstcltiles.h"
+
+/* Drivers keep some local memory for themselves. */
+#define RESERVED_LOCAL_MEMORY 256
+
+GstCLPlanes
+gst_cl_planes_of_images (const GstCLImage *source, const GstCLImage *target, GstCLBorder border)
+{
+  GstCLPlanes self = { .n_planes = target->n_planes, .border = border };
+
+  memcpy (self.sources, source->planes, sizeof self.sources);
+  memcpy (self.targets, target->planes, sizeof self.targets);
+  return self;
+}
+
+GstCLPlanes
+gst_cl_planes_single (const GstCLPlane *source, const GstCLPlane *target, GstCLBorder border)
+{
+  return (GstCLPlanes){ 1, { *source }, { *target }, border };
+}
+
+GstCLPlanes
+gst_cl_planes_of_job (GstCLJob *job, GstCLBorder border)
+{
+  const GstCLImage *source = gst_cl_job_planar (job, gst_cl_job_input (job));
+
+  return gst_cl_planes_of_images (source, gst_cl_job_planar_output (job), border);
+}
+
+gint
+gst_cl_planes_get_row_length (const GstCLPlanes *self)
+{
+  gint length = 1;
+
+  for (gint i = 0; i < self->n_planes; i++)
+    length = MAX (length, self->targets[i].width * self->targets[i].channels);
+  return length;
+}
+
+gint
+gst_cl_planes_get_channels (const GstCLPlanes *self)
+{
+  gint channels = 1;
+
+  for (gint i = 0; i < self->n_planes; i++)
+    channels = MAX (channels, self->targets[i].channels);
+  return channels;
+}
+
+/* A row of black for each source, which stands in for the rows beyond a constant border. Returns
+ * the distance between them. */
+static gint
+add_black_rows (GstCLKernel *kernel, const GstCLPlanes *planes)
+{
+  gint stride = 16;
+
+  for (gint i = 0; i < planes->n_planes && planes->border == GST_CL_BORDER_CONSTANT; i++)
+    stride = MAX (stride, GST_ROUND_UP_16 (gst_cl_plane_get_row_size (&planes->sources[i])));
+
+  g_autofree guint8 *rows = g_malloc0_n (GST_CL_MAX_PLANES, stride);
+  for (gint i = 0; i < planes->n_planes; i++) {
+    const GstCLPlane *source = &planes->sources[i];
+
+    for (gint x = 0; x < stride && source->type == GST_CL_U8; x++)
+      rows[i * stride + x] = source->black >> 8 * (x % source->channels);
+  }
+  gst_cl_kernel_add_table (kernel, rows, (gsize) GST_CL_MAX_PLANES * stride);
+  return stride;
+}
+
+void
+gst_cl_run_tiles (GstCLJob *job, GstCLKernel *kernel, const GstCLPlanes *planes, GstCLTiling tiling)
+{
+  gint columns = gst_cl_cover (gst_cl_planes_get_row_length (planes), tiling.columns);
+  gint rows = 0, ends[GST_CL_MAX_PLANES];
+
+  for (gint i = 0; i < GST_CL_MAX_PLANES; i++) {
+    gint plane = i < planes->n_planes ? i : 0;
+
+    gst_cl_kernel_add_input (kernel, &planes->sources[plane]);
+    gst_cl_kernel_add_output (kernel, &planes->targets[plane]);
+    if (i < planes->n_planes)
+      rows += gst_cl_cover (planes->targets[i].height, tiling.rows);
+    ends[i] = rows;
+  }
+
+  gint black_stride = add_black_rows (kernel, planes);
+  gsize workspace = GST_ROUND_UP_128 (MAX (tiling.workspace, 1));
+  gboolean local = workspace + RESERVED_LOCAL_MEMORY <= gst_cl_job_get_device (job)->local_memory;
+  cl_int8 layout = { { tiling.columns, tiling.rows, ends[0], ends[1], planes->border, black_stride,
+      (gint) workspace } };
+
+  gst_cl_kernel_add_value (kernel, &layout, sizeof layout);
+  gst_cl_kernel_define (kernel, "LOCAL_WORKSPACE", local);
+  if (local)
+    gst_cl_kernel_add_local (kernel, workspace);
+  else
+    gst_cl_kernel_add_write (kernel, gst_cl_job_scratch (job, workspace * columns * rows));
+  gst_cl_kernel_run_groups (kernel, columns, rows);
+}

@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* A pass down the columns into lines in the workspace, and a pass along those.
+ *
+ *   BAND                        the rows of a tile on a CPU
+ *   SMOOTH                      the weights are symmetric, positive, and add up to 1
+ *   FLOAT_SOURCE, FLOAT_TARGET  floats in place of bytes */
+
+#if !SMOOTH || FLOAT_SOURCE || FLOAT_TARGET
+#define FLOAT_LEVELS 1
+#endif
+
+#include "levels.h"
+#include "ops/tiles.h"
+
+/* Both lists of weights are given by their middle, and have zeros around them. */
+typedef struct {
+  global const float *across; /* by distance in values, so with zeros for the other channels */
+  global const float *down;
+  int x_radius, y_radius;
+  Floats deltas;
+} Filter;
+
+#if FLOAT_SOURCE
+typedef float Value;
+#else
+typedef uchar Value;
+#endif
+
+INLINE void
+store_result (Plane target, int x, int y, Levels result)
+{
+#if FLOAT_TARGET
+  store_float_span (target, x, y, result);
+#else
+  store_span (target, x, y, round_levels (result));
+#endif
+}
+
+#if GPU
+#include "ops/separable-blocks.h"
+#else
+#include "ops/separable-rows.h"
+#endif
+
+kernel void
+separable (global const float *restrict weights, int4 across, int4 down, int4 x_radii, int4 y_radii,
+    float16 deltas, TILES)
+{
+  OPEN_TILE (tile);
+  Filter filter = { weights + of_plane (tile, across), weights + of_plane (tile, down),
+    of_plane (tile, x_radii), of_plane (tile, y_radii),
+    SMOOTH ? (Floats) 0 : channels_of_plane (tile, deltas) };
+
+  filter_tile (tile, filter);
+}

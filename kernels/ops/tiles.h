@@ -1,0 +1,140 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* A work-group for each tile of each plane: see gst/ops/gstcltiles.h. */
+
+#include "pixel.h"
+
+#if LOCAL_WORKSPACE
+#define SHARED local
+#define SHARED_FENCE CLK_LOCAL_MEM_FENCE
+#else
+#define SHARED global
+#define SHARED_FENCE CLK_GLOBAL_MEM_FENCE
+#endif
+
+typedef struct {
+  Plane source, target;
+  int plane; /* its number */
+  int x, y, columns, rows; /* in values of the target; empty beyond a narrow plane */
+  int border;
+  global const uchar *black; /* a row of a constant border */
+  SHARED uchar *workspace;
+} Tile;
+
+/* A kernel's arguments end with TILES, and it starts with OPEN_TILE (name). */
+#define TILES \
+  INPUT (source0), OUTPUT (target0), INPUT (source1), OUTPUT (target1), INPUT (source2), \
+      OUTPUT (target2), global const uchar *restrict black_rows, int8 tiling, \
+      SHARED uint4 *workspace
+#define OPEN_OF_PLANE(plane, name) \
+  open_plane (plane == 0 ? name##0_buffer \
+          : plane == 1   ? name##1_buffer \
+                         : name##2_buffer, \
+      plane == 0       ? name##0_shape \
+          : plane == 1 ? name##1_shape \
+                       : name##2_shape)
+#define OPEN_TILE(name) \
+  const int name##_plane = \
+      ((int) get_group_id (1) >= tiling.s2) + ((int) get_group_id (1) >= tiling.s3); \
+  const Tile name = open_tile (OPEN_OF_PLANE (name##_plane, source), \
+      OPEN_OF_PLANE (name##_plane, target), name##_plane, black_rows, tiling, workspace)
+
+INLINE Tile
+open_tile (Plane source, Plane target, int plane, global const uchar *black_rows, int8 tiling,
+    SHARED uint4 *workspace)
+{
+  int x = get_group_id (0) * tiling.s0;
+  int y = (get_group_id (1) - (plane == 0 ? 0 : plane == 1 ? tiling.s2 : tiling.s3)) * tiling.s1;
+  int columns = clamp (row_length (target) - x, 0, tiling.s0);
+  size_t slot = LOCAL_WORKSPACE ? 0 : get_group_id (1) * get_num_groups (0) + get_group_id (0);
+  Tile tile = { source, target, plane, x, y, columns,
+    columns > 0 ? min (target.height - y, tiling.s1) : 0, tiling.s4, black_rows + plane * tiling.s5,
+    (SHARED uchar *) workspace + slot * tiling.s6 };
+
+  return tile;
+}
+
+/* This tile's part of an argument that has a value for each plane. */
+INLINE int
+of_plane (Tile tile, int4 values)
+{
+  return tile.plane == 0 ? values.s0 : tile.plane == 1 ? values.s1 : values.s2;
+}
+
+#if LANES >= 4
+/* The same for four channels of each plane, repeated across the lanes. */
+INLINE Floats
+channels_of_plane (Tile tile, float16 values)
+{
+  float4 channels = tile.plane == 0 ? values.s0123 : tile.plane == 1 ? values.s4567 : values.s89ab;
+  union {
+    Floats vector;
+    float4 pixel[LANES / 4];
+  } repeated;
+
+  UNROLLED (i, LANES / 4)
+    repeated.pixel[i] = channels;
+  return repeated.vector;
+}
+#endif
+
+/* The work-items of a group share out the steps of a loop. On a CPU there is only one. */
+#if GPU
+#define SHARE(dimension, i, count, step) \
+  for (int i = get_local_id (dimension) * (step); i < (count); \
+       i += (int) get_local_size (dimension) * (step))
+#define wait_for_group() barrier (SHARED_FENCE)
+#else
+#define SHARE(dimension, i, count, step) for (int i = 0; i < (count); i += (step))
+#define wait_for_group()
+#endif
+#define SHARE_COLUMNS(x, count, step) SHARE (0, x, count, step)
+#define SHARE_ROWS(y, count, step) SHARE (1, y, count, step)
+
+/* A kernel may define this first, for a border of its own. */
+#ifndef TILE_BORDER_INDEX
+#define TILE_BORDER_INDEX border_index
+#endif
+
+/* Any row of the source, also beyond its edges. */
+INLINE global const uchar *
+source_row (Tile tile, int y)
+{
+  int index = TILE_BORDER_INDEX (y, tile.source.height, tile.border);
+
+  return index < 0 ? tile.black : row (tile.source, index);
+}
+
+/* The value of a source row that stands for value @x, which may be beyond its ends. A constant
+ * border gives ~channel, which is negative. */
+INLINE int
+source_column (Tile tile, int x)
+{
+  const int margin = 1024; /* pixels: more than any window reaches, to divide a positive number */
+  int channels = tile.source.channels;
+  uint shifted = x + margin * channels;
+  int pixel = (int) (channels == 3 ? shifted / 3 : shifted >> (channels / 2)) - margin;
+  int index = TILE_BORDER_INDEX (pixel, tile.source.width, tile.border);
+  int channel = x - pixel * channels;
+
+  return index < 0 ? ~channel : index * channels + channel;
+}
+
+/* The byte of the row @values at what source_column gave. */
+INLINE uchar
+source_byte (Tile tile, global const uchar *values, int column)
+{
+  return column < 0 ? tile.black[~column] : values[column];
+}
+
+/* NVIDIA's GPUs add eight times as fast as they convert. */
+INLINE Floats
+bytes_to_floats (Bytes value)
+{
+#if GPU
+  const float shifter = 0x1p23f; /* where a float's last bit is worth 1 */
+
+  return as_floats (to_ints (value) | as_int (shifter)) - shifter;
+#else
+  return to_floats (value);
+#endif
+}
