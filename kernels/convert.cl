@@ -4,7 +4,7 @@
  *
  *   INPUT_LAYOUT, OUTPUT_LAYOUT  the fields of Layout
  *   TERMS                        for each row of the matrix, bit c is set if column c counts
- *   COPIES                       bit i is set if row i only copies component i
+ *   COPIES                       bit i is set if row i only copies one component
  *   OPENCV_GREY                  RGB to grey, rounded exactly as OpenCV does */
 
 #include "levels.h"
@@ -16,7 +16,6 @@
 
 /* A component is resampled from the sample before the cell's pair, the pair, and the one after. */
 #define TAPS 4
-#define TAP_BITS 2
 
 typedef struct {
   int depth;
@@ -163,6 +162,22 @@ resample (const Layout *in, const Layout *out, int from, int to, int axis, int i
   return sum;
 }
 
+/* Weights of 15 bits, applied in two parts so that the sums fit 16. */
+INLINE Ushorts
+get_opencv_grey (const Sums sums[COLORS])
+{
+  const ushort weights[COLORS] = { 9798, 19235, 3735 };
+  Ushorts high = 128, low = 0;
+
+  UNROLLED (c, COLORS) {
+    Ushorts level = to_ushorts (sums[c] >> 4);
+
+    high += level * (ushort) (weights[c] >> 7);
+    low += level * (ushort) (weights[c] & 127);
+  }
+  return (high + (low >> (ushort) 7)) >> (ushort) 8;
+}
+
 /* Row @i of the matrix has its coefficients in quarters, so that they fit a weight. */
 INLINE Ushorts
 combine (const Layout *in, const Layout *out, const Sums sums[COLORS], int i, const Level matrix[4])
@@ -171,11 +186,9 @@ combine (const Layout *in, const Layout *out, const Sums sums[COLORS], int i, co
   Levels sum = matrix[3];
 
   if (OPENCV_GREY)
-    return to_ushorts ((to_ints (sums[0] >> 4) * 9798 + to_ints (sums[1] >> 4) * 19235 +
-                           to_ints (sums[2] >> 4) * 3735 + (1 << 14)) >>
-        15);
+    return get_opencv_grey (sums);
   if (COPIES >> i & 1)
-    return to_ushorts ((sums[i] + (Sum) 8) >> 4);
+    return to_ushorts ((sums[terms[i] / 2] + (Sum) 8) >> 4);
 
   UNROLLED (c, COLORS) {
     Sums centred = sums[c] - (Sum) (c ? 16 * in->chroma_zero : 0);

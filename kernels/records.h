@@ -65,19 +65,65 @@ typedef union {
 #define REORDER(to, from, f, words) \
   ((words) == 1          ? (to[0] = from[0]) \
           : (words) == 2 ? PICK_ALL (to, from, f, 2) \
-          : (words) == 3 ? PICK_ALL (to, from, f, 3) \
-                         : PICK_ALL (to, from, f, 4))
+                         : PICK_ALL (to, from, f, 3))
+
+/* Four words go in steps that are single instructions: within each half of a vector, a zip turns
+ * the five bits of a word's place among the four vectors by one. */
+#define ZIPPED(i, n, words) ((i) % 2 * 16 + (i) / 8 * 8 + (n) *4 + (i) % 8 / 2)
+#define HALVES(i, n, words) ((i) / 8 * 16 + (n) *8 + (i) % 8)
+#define MIX(a, b, f, n) settle (__builtin_shufflevector (a, b, SIXTEEN (f, n, 0)))
+
+/* Keeps the compiler from merging the steps into a shuffle that it then does badly. */
+INLINE Ushorts
+settle (Ushorts value)
+{
+#ifdef __AVX2__
+  __asm__("" : "+x"(value));
+#endif
+  return value;
+}
+
+INLINE void
+zip (Ushorts v[MAX_WORDS])
+{
+  const Ushorts old[MAX_WORDS] = { v[0], v[1], v[2], v[3] };
+
+  UNROLLED (n, 2) {
+    v[2 * n] = MIX (old[n], old[n + 2], ZIPPED, 0);
+    v[2 * n + 1] = MIX (old[n], old[n + 2], ZIPPED, 1);
+  }
+}
 
 INLINE void
 unpack_words (Records *records, const Packed *packed, int words)
 {
-  REORDER (records->word, packed->vector, APART, words);
+  if (words < MAX_WORDS) {
+    REORDER (records->word, packed->vector, APART, words);
+    return;
+  }
+  UNROLLED (n, 2) {
+    records->word[2 * n] = MIX (packed->vector[n], packed->vector[n + 2], HALVES, 0);
+    records->word[2 * n + 1] = MIX (packed->vector[n], packed->vector[n + 2], HALVES, 1);
+  }
+  UNROLLED (step, 3)
+    zip (records->word);
 }
 
 INLINE void
 pack_words (Packed *packed, const Records *records, int words)
 {
-  REORDER (packed->vector, records->word, TOGETHER, words);
+  Records zipped = *records;
+
+  if (words < MAX_WORDS) {
+    REORDER (packed->vector, records->word, TOGETHER, words);
+    return;
+  }
+  UNROLLED (step, 2)
+    zip (zipped.word);
+  UNROLLED (n, 2) {
+    packed->vector[n] = MIX (zipped.word[2 * n], zipped.word[2 * n + 1], HALVES, 0);
+    packed->vector[n + 2] = MIX (zipped.word[2 * n], zipped.word[2 * n + 1], HALVES, 1);
+  }
 }
 
 INLINE void
@@ -167,14 +213,45 @@ store_packed (global uchar *address, const Packed *packed, int size)
 
 #endif
 
-/* A GPU keeps an array in registers only if every index is a constant. */
+/* The end of a row, byte by byte. A GPU keeps the bytes in registers only if every index is a
+ * constant. A CPU's compiler is kept from vectorising these, which would only crowd the main loop.
+ */
 #if GPU
 #define FOR_EACH_BYTE(i, count) \
   UNROLLED (i, 2 * MAX_WORDS * LANES) \
     if (i < (count))
+#define RARE INLINE
+#define BYTEWISE
 #else
 #define FOR_EACH_BYTE FOR_EACH_LANE
+#define RARE static __attribute__ ((noinline))
+#define BYTEWISE volatile
 #endif
+
+RARE void
+load_tail (BYTEWISE Packed *part, global const uchar *address, int count, int size, int pixel_size)
+{
+  FOR_EACH_BYTE (i, size * LANES)
+    part->byte[i] = i < count || i < pixel_size ? address[i] : part->byte[i - pixel_size];
+}
+
+RARE void
+store_tail (global uchar *address, BYTEWISE const Packed *part, int count, int size)
+{
+  FOR_EACH_BYTE (i, size * LANES)
+    if (i < count)
+      address[i] = part->byte[i];
+}
+
+INLINE void
+copy_packed (Packed *to, const Packed *from, int size)
+{
+  if (size == 1)
+    to->bytes = from->bytes;
+  UNROLLED (n, MAX_WORDS)
+    if (n < size / 2)
+      to->vector[n] = from->vector[n];
+}
 
 /* Records @x to @x + LANES - 1 of a row of @length bytes, where @x is a multiple of LANES. Past the
  * row's end, its last @pixel_size bytes repeat. */
@@ -186,15 +263,13 @@ load_records (global const uchar *line, int length, int x, int size, int pixel_s
   Packed packed = { { (Ushorts) 0 } };
   Records records = fill_records (0);
 
-  if (count >= size * LANES) {
+  if (LIKELY (count >= size * LANES)) {
     load_packed (&packed, address, size);
   } else {
-    Packed part = packed;
+    Packed part;
 
-    FOR_EACH_BYTE (i, size * LANES)
-      part.byte[i] = address[i < count ? i : count - pixel_size + i % pixel_size];
-    UNROLLED (n, MAX_WORDS)
-      packed.vector[n] = part.vector[n];
+    load_tail (&part, address, count, size, pixel_size);
+    copy_packed (&packed, &part, size);
   }
 
   if (size == 1)
@@ -216,15 +291,12 @@ store_records (global uchar *line, int length, int x, int size, const Records *r
   else
     pack_words (&packed, records, size / 2);
 
-  if (count >= size * LANES) {
+  if (LIKELY (count >= size * LANES)) {
     store_packed (address, &packed, size);
   } else {
     Packed part;
 
-    UNROLLED (n, MAX_WORDS)
-      part.vector[n] = packed.vector[n];
-    FOR_EACH_BYTE (i, size * LANES)
-      if (i < count)
-        address[i] = part.byte[i];
+    copy_packed (&part, &packed, size);
+    store_tail (address, &part, count, size);
   }
 }

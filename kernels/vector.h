@@ -23,6 +23,12 @@
 #endif
 
 #if NATIVE_VECTORS
+#define LIKELY(condition) __builtin_expect (condition, 1)
+#else
+#define LIKELY(condition) (condition)
+#endif
+
+#if NATIVE_VECTORS
 
 #define VECTOR(type) type __attribute__ ((ext_vector_type (LANES)))
 #define CONVERT(value, Vector, type) __builtin_convertvector(value, Vector)

@@ -81,9 +81,10 @@ add_matrix (
       row.s[c] = (cl_float) coefficient;
     }
     row.s[3] = (cl_float) offset;
-    copies |= (terms[i] == 1 << i && in->depth == out->depth && fabs (m[i] - 1) < NEGLIGIBLE &&
-                  fabs (m[3]) < NEGLIGIBLE)
-        << i;
+    for (gint c = 0; c < 3; c++)
+      copies |= (terms[i] == 1 << c && in->depth == out->depth && fabs (m[c] - 1) < NEGLIGIBLE &&
+                    fabs (m[3]) < NEGLIGIBLE)
+          << i;
     gst_cl_kernel_add_value (kernel, &row, sizeof row);
   }
   gst_cl_kernel_define_list (kernel, "TERMS", terms, 3);
