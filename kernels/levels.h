@@ -30,6 +30,12 @@ to_weight (float value)
 }
 
 INLINE Levels
+to_weights (Floats values)
+{
+  return values;
+}
+
+INLINE Levels
 weigh (Levels levels, Levels weights)
 {
   return levels * weights;
@@ -59,6 +65,12 @@ to_weight (float value)
   float scaled = value * (1 << WEIGHT_BITS) + (value < 0 ? -0.5f : 0.5f);
 
   return scaled < SHRT_MAX ? (short) scaled : SHRT_MAX;
+}
+
+INLINE Levels
+to_weights (Floats values)
+{
+  return to_shorts (lesser (round_ints (values * (1 << WEIGHT_BITS)), (Ints) SHRT_MAX));
 }
 
 INLINE Levels

@@ -1,3 +1,15 @@
-sources += files()
-elements += []
-kernels += []
+sources += files(
+  'gstclarrays.c',
+  'gstclflip.c',
+  'gstclhomography.c',
+  'gstclinverse.c',
+  'gstcllens.c',
+  'gstclmap.c',
+  'gstclremap.c',
+  'gstclresize.c',
+  'gstclrotate.c',
+  'gstclwarp.c',
+  'gstclwarpmatrix.c',
+)
+elements += ['flip', 'remap', 'resize', 'rotate', 'warpaffine', 'warpperspective']
+kernels += ['geometry/fill.cl', 'geometry/octet.h', 'geometry/sampler.h', 'geometry/warp.cl']

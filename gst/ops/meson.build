@@ -1,6 +1,7 @@
 sources += files(
   'gstclblur.c',
   'gstcldraw.c',
+  'gstclflip.c',
   'gstclfont.c',
   'gstclintegrate.c',
   'gstcllevels.c',
@@ -8,10 +9,14 @@ sources += files(
   'gstclroi.c',
   'gstclseparable.c',
   'gstcltiles.c',
+  'gstclplanes.c',
+  'gstclresize.c',
 )
 kernels += [
   'ops/count.cl',
+  'ops/cubic.h',
   'ops/draw.cl',
+  'ops/flip.cl',
   'ops/integrate.cl',
   'ops/lanes.h',
   'ops/map.cl',
@@ -20,4 +25,6 @@ kernels += [
   'ops/separable-rows.h',
   'ops/separable.cl',
   'ops/tiles.h',
+  'ops/planes.h',
+  'ops/resize.cl',
 ]

@@ -8,10 +8,7 @@ import pytest
 
 from support import FORMATS, Pipeline, Roi, assert_close, grid, noise, photo, run
 from support.device import shared_context
-
-EXACT = 1  # level, from the unrounded result
-# OpenCV 4 rounds positions to 1/32 of a pixel, which on a sharp edge is 255/64 levels each way.
-OPENCV = 8
+from support.sampling import EXACT, INTERPOLATIONS, OPENCV, assert_warped, through
 
 
 def turn(width, height, radians):
@@ -19,36 +16,23 @@ def turn(width, height, radians):
     return cv2.getRotationMatrix2D(((width - 1) / 2, (height - 1) / 2), math.degrees(radians), 1)
 
 
-def bilinear(samples, radians, fill):
-    """Unrounded, and from unrounded positions."""
-    height, width = samples.shape
-    places = np.stack([*np.meshgrid(range(width), range(height)), np.ones(samples.shape)], -1)
-    x, y = np.moveaxis(places @ turn(width, height, -radians).T, -1, 0)
-    padded = np.pad(samples.astype(float), 1, constant_values=fill)
-
-    def at(right, down):
-        column, row = np.floor(x) + right, np.floor(y) + down
-        weight = (1 - abs(x - column)) * (1 - abs(y - row))
-        return (
-            weight
-            * padded[np.int32(row.clip(-1, height)) + 1, np.int32(column.clip(-1, width)) + 1]
-        )
-
-    return at(0, 0) + at(1, 0) + at(0, 1) + at(1, 1)
+@grid(6, format=FORMATS, interpolation=INTERPOLATIONS)
+def test_every_component_is_exact(format, interpolation):
+    cases = [((1, 1), 1, "jpeg"), ((3, 5), -2, "jpeg"), ((321, 241), 0.1, "mpeg2")]
+    for size, angle, site in [*cases, ((1282, 40), 3, "cosited"), ((64, 48), 0, "jpeg")]:
+        frame = noise(format, *size).but(caps={"chroma-site": site})
+        out = run(f"clrotate angle={angle} interpolation={interpolation}", frame)
+        assert_warped(out, frame, through(turn(*size, -angle)), interpolation)
 
 
-def black(frame, name):
-    return {"Y": 0 if frame.format == "GRAY8" else 16, "U": 128, "V": 128, "A": 255}.get(name, 0)
-
-
-@grid(4, format=FORMATS)
-def test_components_of_full_size_are_exact(format):
-    for size, angle in [((1, 1), 1), ((3, 5), -2), ((321, 241), 0.1), ((1282, 40), 3)]:
-        frame = noise(format, *size)
-        out = run(f"clrotate angle={angle}", frame)
-        for name, samples in frame.components.items():
-            if frame.subsampling(name) == (1, 1):
-                assert_close(out[name], bilinear(samples, angle, black(frame, name)), EXACT)
+@pytest.mark.one_tuning
+def test_it_turns_the_way_the_stock_element_does():
+    frame = noise("RGBA", 101, 101)
+    frame.array[...] = 0
+    frame.array[45:56, 80:91] = 255
+    ours, stock = (run(f"{name} angle=0.7", frame)["R"] for name in ("clrotate", "rotate"))
+    centres = [np.argwhere(picture > 127).mean(axis=0) for picture in (ours, stock)]
+    assert_close(*centres, 1.5)  # the stock element cuts positions, and turns about (w/2, h/2)
 
 
 @grid(2, format=["NV12", "I420", "Y42B", "YUY2"])
@@ -94,13 +78,26 @@ def test_regions_move_with_the_picture():
 
 def test_the_angle_changes_without_a_build():
     frame = noise("RGBA", 64, 48)
-    with Pipeline("clrotate angle=0.1") as pipeline:
+    with Pipeline("clrotate") as pipeline:
         pipeline.process(frame)
         builds = shared_context().stats["builds"]
-        for degrees in (20, -100, 179):
+        for degrees in (20, 0, -100, 179):
             pipeline.set(degrees=degrees)
             assert pipeline.get("angle") == pytest.approx(math.radians(degrees))
-            assert_close(
-                pipeline.process(frame)["R"], bilinear(frame["R"], math.radians(degrees), 0), EXACT
-            )
+            back = turn(64, 48, -math.radians(degrees))
+            assert_warped(pipeline.process(frame), frame, through(back))
     assert shared_context().stats["builds"] == builds
+
+
+def test_an_expanded_output_follows_the_angle():
+    frame = noise("RGBA", 64, 48)
+    with Pipeline("clrotate expand=true") as pipeline:
+        for angle, size in [(0, (64, 48)), (0.5, (80, 73)), (1.5708, (48, 64))]:
+            pipeline.set(angle=angle)
+            out = pipeline.process(frame)
+            assert (out.width, out.height) == size
+
+
+def test_chroma_planes_each_take_their_part_of_the_fill_colour():
+    out = run("clrotate degrees=45 fill-color=0xffff0000", noise("I420", 32, 32))
+    assert [out[name][0, 0] for name in "YUV"] == [81, 90, 240]  # red in BT.601

@@ -17,6 +17,11 @@ from .pipeline import Pipeline, run
 NEEDS = {
     "clcvtcolor": "! video/x-raw,format=Y444",
     "clrotate": "angle=0.3",
+    "clflip": "video-direction=90r",
+    "clremap": 'camera-matrix="<90,0,49,0,90,33,0,0,1>" distortion="<-0.2,0.05,0,0>"',
+    "clresize": "! video/x-raw,width=70,height=50",
+    "clwarpaffine": 'matrix="<1,0.2,-5,0.1,0.9,2>"',
+    "clwarpperspective": 'matrix="<1,0.2,-5,0.1,0.9,2,0.001,0,1>"',
 }
 
 # These carry something over from frame to frame on purpose.

@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gstclwarp.h"
+
+#include <math.h>
+
+#include "gst/ops/gstclplanes.h"
+
+G_DEFINE_ENUM_TYPE (GstCLWarpInterpolation, gst_cl_warp_interpolation,
+    G_DEFINE_ENUM_VALUE (GST_CL_INTERPOLATION_NEAREST, "nearest"),
+    G_DEFINE_ENUM_VALUE (GST_CL_INTERPOLATION_LINEAR, "linear"),
+    G_DEFINE_ENUM_VALUE (GST_CL_INTERPOLATION_CUBIC, "cubic"))
+
+/* As Mapping in the kernel. */
+typedef struct {
+  gfloat matrix[3][3];
+  gfloat ray_scale[2], ray_shift[2];
+  gint32 map_start, map_stride;
+  guint32 fill;
+} PlaneMapping;
+
+static gint
+knob (const gchar *name, gint value) // KNOB
+{
+  return g_getenv (name) ? atoi (g_getenv (name)) : value;
+}
+
+GstCLHomography
+gst_cl_plane_get_siting (const GstCLPlane *plane)
+{
+  return gst_cl_homography_scaling (plane->x_scale, plane->y_scale, plane->x_site, plane->y_site);
+}
+
+static PlaneMapping
+map_plane (const GstCLWarp *warp, const GstCLPlane *source, const GstCLPlane *target, guint32 fill)
+{
+  GstCLHomography from_source = gst_cl_plane_get_siting (source);
+  GstCLHomography from_target = gst_cl_plane_get_siting (target);
+  GstCLHomography ray = gst_cl_homography_chain (from_target, warp->to_ray);
+  GstCLHomography matrix =
+      gst_cl_homography_chain (warp->matrix, gst_cl_homography_invert (&from_source));
+  PlaneMapping mapping = {
+    .ray_scale = { (gfloat) ray.m[0][0], (gfloat) ray.m[1][1] },
+    .ray_shift = { (gfloat) ray.m[0][2], (gfloat) ray.m[1][2] },
+    .map_stride = GST_ROUND_UP_N (target->width, GST_CL_MAP_RUN),
+    .fill = fill,
+  };
+
+  if (warp->mapping != GST_CL_MAPPING_LENS)
+    matrix = gst_cl_homography_chain (from_target, matrix);
+
+  /* Any multiple of a perspective matrix means the same, but not every one fits in floats. */
+  gdouble unit = MAX (fabs (matrix.m[2][2]), MAX (fabs (matrix.m[2][0]), fabs (matrix.m[2][1])));
+
+  for (gint row = 0; row < 3; row++) {
+    for (gint column = 0; column < 3; column++)
+      mapping.matrix[row][column] = (gfloat) (matrix.m[row][column] / (unit > 0 ? unit : 1));
+  }
+  return mapping;
+}
+
+static void
+add_mappings (
+    GstCLKernel *kernel, const GstCLWarp *warp, const GstCLImage *source, const GstCLImage *target)
+{
+  guint32 fill[GST_CL_MAX_PLANES] = { 0 };
+
+  gst_cl_format_pack_color (&target->format, warp->sampling.fill_color, fill);
+
+  PlaneMapping first = map_plane (warp, &source->planes[0], &target->planes[0], fill[0]);
+  PlaneMapping chroma = map_plane (
+      warp, gst_cl_image_get_last_plane (source), gst_cl_image_get_last_plane (target), fill[1] | fill[2] << 8);
+
+  chroma.map_start = first.map_stride * target->planes[0].height;
+  gst_cl_kernel_add_value (kernel, &first, sizeof first);
+  gst_cl_kernel_add_value (kernel, &chroma, sizeof chroma);
+}
+
+static void
+add_table (GstCLKernel *kernel, const GstCLWarp *warp)
+{
+  gfloat distortion[GST_CL_LENS_COEFFICIENTS];
+
+  for (gint i = 0; i < GST_CL_LENS_COEFFICIENTS; i++)
+    distortion[i] = (gfloat) warp->distortion[i];
+  if (warp->mapping == GST_CL_MAPPING_MAP)
+    gst_cl_kernel_add_read (kernel, warp->map);
+  else
+    gst_cl_kernel_add_table (kernel, distortion, sizeof distortion);
+}
+
+static void
+move_meta (GstCLJob *job, GstCLHomography matrix)
+{
+  const GstCLFormat *output = gst_cl_job_get_output_format (job);
+  gdouble x = output->width / 2.0, y = output->height / 2.0;
+
+  /* Of the two sides of the horizon, meta stays on that of the output's centre. */
+  if (!gst_cl_homography_move (&matrix, &x, &y)) {
+    matrix = gst_cl_homography_chain (
+        matrix, (GstCLHomography){ { { -1, 0, 0 }, { 0, -1, 0 }, { 0, 0, -1 } } });
+  }
+  matrix = gst_cl_homography_invert (&matrix);
+  gst_cl_job_move_meta (job, gst_cl_homography_move, &matrix, sizeof matrix);
+}
+
+void
+gst_cl_warp (GstCLJob *job, const GstCLWarp *warp)
+{
+  if (warp->mapping <= GST_CL_MAPPING_PERSPECTIVE)
+    move_meta (job, warp->matrix);
+
+  const GstCLDevice *device = gst_cl_job_get_device (job);
+  const GstCLImage *source = gst_cl_job_planar (job, gst_cl_job_input (job));
+  const GstCLImage *target = gst_cl_job_planar_output (job);
+  const GstCLPlane *first = &target->planes[0];
+  gint run = device->native_vectors ? GST_CL_MAP_RUN : 4 / first->channels;
+  gint rows = knob ("W_ROWS", device->gpu_shapes ? 2 : 1);
+  GstCLKernel *kernel = gst_cl_kernel_new (job, "geometry/warp.cl", "warp");
+
+  gst_cl_kernel_define (kernel, "MAPPING", (gint) warp->mapping);
+  gst_cl_kernel_define (kernel, "TAPS", 1 << warp->sampling.interpolation);
+  gst_cl_kernel_define (kernel, "ROWS", rows);
+  gst_cl_kernel_add_planes (kernel, source, target);
+  add_mappings (kernel, warp, source, target);
+  add_table (kernel, warp);
+  gst_cl_kernel_add_int (kernel, (gint) warp->sampling.border);
+
+  /* Squarish pieces of the output read squarish pieces of the input, at any angle. */
+  if (device->gpu_shapes)
+    gst_cl_kernel_set_group (kernel, knob ("W_GX", 16), knob ("W_GY", 8));
+  gst_cl_kernel_set_tile (kernel, knob ("W_TX", 256) / run, knob ("W_TY", 64) / rows);
+
+  /* The runs of two-channel chroma are half as long, but so are its rows. */
+  gst_cl_kernel_run_cells (
+      kernel, gst_cl_cover (first->width, run), gst_cl_cover (first->height, rows));
+}

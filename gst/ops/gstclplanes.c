@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gstclplanes.h"
+
+void
+gst_cl_kernel_add_planes (GstCLKernel *kernel, const GstCLImage *source, const GstCLImage *target)
+{
+  gst_cl_kernel_define (kernel, "CHANNELS", target->planes[0].channels);
+  gst_cl_kernel_define (kernel, "CHROMA_PLANES", target->n_planes - 1);
+  for (gint i = 0; i < GST_CL_MAX_PLANES; i++) {
+    gint plane = i < target->n_planes ? i : 0;
+
+    gst_cl_kernel_add_input (kernel, &source->planes[plane]);
+    gst_cl_kernel_add_output (kernel, &target->planes[plane]);
+  }
+}

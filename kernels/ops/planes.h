@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* All planes of an input and an output in one launch: see gst_cl_kernel_add_planes.
+ *
+ *   CHANNELS       of the first plane
+ *   CHROMA_PLANES  the number of other planes, which have 2 channels between them */
+
+#include "pixel.h"
+
+/* Where the function that takes this is inlined, the channels are known at build time. */
+typedef struct {
+  Plane source, target;
+  int channels;
+} Planes;
+
+/* The kernel's first parameters. */
+#define ALL_PLANES \
+  INPUT (source0), OUTPUT (target0), INPUT (source1), OUTPUT (target1), INPUT (source2), \
+      OUTPUT (target2)
+
+#define NTH_PLANES(n, channels) \
+  ((Planes){ open_plane (source##n##_buffer, source##n##_shape), \
+      open_plane (target##n##_buffer, target##n##_shape), channels })
+
+#define FIRST_PLANES NTH_PLANES (0, CHANNELS)
+#define CHROMA(i) (CHROMA_PLANES == 1 ? NTH_PLANES (1, 2) : choose_planes (i, NTH_PLANES (1, 1), NTH_PLANES (2, 1)))
+#define FOR_EACH_CHROMA(i) _Pragma ("nounroll") for (int i = 0; i < CHROMA_PLANES; i++)
+
+INLINE Planes
+choose_planes (int i, Planes first, Planes second)
+{
+  return i ? second : first;
+}
+
+/* Counts y through @count rows from @first on, as far as @plane goes. */
+#define FOR_EACH_ROW(y, first, count, plane) \
+  _Pragma ("nounroll") for (int y = (first); y < (first) + (count) && y < (plane).height; y++)
