@@ -5,6 +5,7 @@
  *   TAPS     see sampler.h
  *   ROWS     in a cell */
 
+#include "geometry/sampler.h"
 #include "ops/planes.h"
 
 /* As GstCLMapping. */
@@ -35,8 +36,6 @@ typedef float16 Point __attribute__ ((aligned (4)));
 #define cut_to_place(value) __builtin_convertvector(value, Place)
 
 #else
-
-#include "geometry/sampler.h"
 
 typedef float Coordinate;
 typedef int Place;
