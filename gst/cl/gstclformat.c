@@ -161,9 +161,12 @@ parse_picture (GstCLFormat *format, const GstStructure *structure)
     return FALSE;
   format->video = GST_VIDEO_INFO_FORMAT (&info);
   format->colorimetry = info.colorimetry;
-  format->chroma_site = info.chroma_site;
   format->par_n = info.par_n;
   format->par_d = info.par_d;
+
+  /* GStreamer 1.22 forgets the siting of caps that have no colorimetry. */
+  const gchar *site = gst_structure_get_string (structure, "chroma-site");
+  format->chroma_site = site ? gst_video_chroma_site_from_string (site) : info.chroma_site;
   return TRUE;
 }
 
