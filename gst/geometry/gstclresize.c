@@ -16,6 +16,8 @@
 #include "gst/ops/gstclplanes.h"
 #include "gstclwarp.h"
 
+#define PAR "pixel-aspect-ratio"
+
 typedef struct {
   GstCLInterpolation interpolation;
   gboolean add_borders;
@@ -52,11 +54,14 @@ fixate_side (GstStructure *output, const gchar *name, gdouble wanted)
 static void
 fixate_size (const GstCLFormat *input, GstStructure *output)
 {
+  if (!gst_structure_has_field (output, PAR))
+    gst_structure_set (output, PAR, GST_TYPE_FRACTION_RANGE, 1, G_MAXINT, G_MAXINT, 1, NULL);
+
   g_autoptr (GstStructure) trial = gst_structure_copy (output);
   gint par_n = input->par_n, par_d = input->par_d;
 
-  gst_structure_fixate_field_nearest_fraction (trial, "pixel-aspect-ratio", par_n, par_d);
-  gst_structure_get_fraction (trial, "pixel-aspect-ratio", &par_n, &par_d);
+  gst_structure_fixate_field_nearest_fraction (trial, PAR, par_n, par_d);
+  gst_structure_get_fraction (trial, PAR, &par_n, &par_d);
 
   gdouble shape = display_ratio (input) * par_d / par_n;
   gdouble width = fixate_side (trial, "height", input->height) * shape;
@@ -68,10 +73,7 @@ fixate_size (const GstCLFormat *input, GstStructure *output)
     gst_util_fraction_multiply (input->width * height, input->height * granted, input->par_n,
         input->par_d, &par_n, &par_d);
   }
-  if (gst_structure_has_field (output, "pixel-aspect-ratio"))
-    gst_structure_fixate_field_nearest_fraction (output, "pixel-aspect-ratio", par_n, par_d);
-  else
-    gst_structure_set (output, "pixel-aspect-ratio", GST_TYPE_FRACTION, par_n, par_d, NULL);
+  gst_structure_fixate_field_nearest_fraction (output, PAR, par_n, par_d);
 }
 
 /* Centres @wanted pixels in @size, with edges on whole chroma samples. Bars of less than a pixel
