@@ -140,7 +140,7 @@ new_kernel (const Run *run, const gchar *name)
 
 typedef void (*AddFunc) (GstCLKernel *kernel, GstCLStorage *storage);
 
-/* A tensor that is not wanted has no channels, and any buffer will do for it. */
+/* A tensor that is not wanted has no channels, and no buffer. */
 static void
 add_tensor (Run *run, GstCLKernel *kernel, const GstCLTensor *tensor, AddFunc add)
 {
@@ -151,7 +151,7 @@ add_tensor (Run *run, GstCLKernel *kernel, const GstCLTensor *tensor, AddFunc ad
         gst_cl_network_pad_channels (tensor->channels) } };
     add (kernel, (*find_home (run, tensor))->storage);
   } else {
-    gst_cl_kernel_add_read (kernel, run->found);
+    add (kernel, NULL);
   }
   gst_cl_kernel_add_value (kernel, &shape, sizeof shape);
 }

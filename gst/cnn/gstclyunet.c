@@ -84,7 +84,7 @@ shrink (GstCLJob *job, const GstCLImage *image, gint limit)
   format.height = MAX ((format.height * limit + longer / 2) / longer, 1);
 
   const GstCLImage *small = gst_cl_job_scratch_image (job, &format);
-  gst_cl_resize (job, image, small, GST_CL_INTERPOLATION_AREA);
+  gst_cl_resize_image (job, image, small, GST_CL_INTERPOLATION_AREA);
   return small;
 }
 

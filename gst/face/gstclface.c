@@ -51,7 +51,7 @@ attach_analytics (const GstCLFace *self, GstBuffer *buffer)
 #endif
 }
 
-void
+GstVideoRegionOfInterestMeta *
 gst_cl_face_attach (const GstCLFace *self, GstBuffer *buffer)
 {
   GstVideoRegionOfInterestMeta *roi = gst_buffer_add_video_region_of_interest_meta (
@@ -64,4 +64,5 @@ gst_cl_face_attach (const GstCLFace *self, GstBuffer *buffer)
         roi, add_landmarks (self, gst_structure_new_empty ("landmarks")));
   }
   attach_analytics (self, buffer);
+  return roi;
 }

@@ -21,4 +21,4 @@ typedef struct {
 void gst_cl_face_describe (const GstCLFace *self, GstStructure *structure);
 
 /* Attaches ROI meta, and from GStreamer 1.24 on analytics meta too. */
-void gst_cl_face_attach (const GstCLFace *self, GstBuffer *buffer);
+GstVideoRegionOfInterestMeta *gst_cl_face_attach (const GstCLFace *self, GstBuffer *buffer);

@@ -190,6 +190,7 @@ post_faces (GstCLJob *job, const GArray *faces, const Parts *parts)
     GValue value = G_VALUE_INIT;
 
     set_box (face, fields, &g_array_index (faces, GstCLFace, i).box);
+    gst_cl_face_describe (&g_array_index (faces, GstCLFace, i), face);
     for (guint part = 0; part < N_PARTS; part++) {
       if (parts[i].boxes[part].w > 0)
         set_box (face, part_kinds[part].fields, &parts[i].boxes[part]);
@@ -226,9 +227,14 @@ draw_faces (GstCLJob *job, const GArray *faces, const Parts *parts)
   GstCLDrawing *drawing = gst_cl_drawing_new (job);
 
   for (guint i = 0; i < faces->len; i++) {
+    const GstCLFace *face = &g_array_index (faces, GstCLFace, i);
+
     gst_cl_drawing_set_color (drawing, color_of (i));
     gst_cl_drawing_set_thickness (drawing, FACE_THICKNESS);
-    add_outline (drawing, &g_array_index (faces, GstCLFace, i).box, 1, FACE_STRETCH);
+    /* A cascade's box is a square, and a model's has the face's own shape. */
+    add_outline (drawing, &face->box, 1, face->is_scored ? 1 : FACE_STRETCH);
+    for (guint k = 0; face->is_scored && k < GST_CL_FACE_LANDMARKS; k++)
+      gst_cl_drawing_add_dot (drawing, face->landmarks[k].x, face->landmarks[k].y, FACE_THICKNESS);
 
     gst_cl_drawing_set_thickness (drawing, 1);
     for (guint part = 0; part < N_PARTS; part++) {
@@ -246,9 +252,8 @@ attach_faces (GstCLJob *job, const GArray *faces, guint age)
   GstBuffer *buffer = gst_cl_job_get_output_buffer (job);
 
   for (guint i = 0; i < faces->len; i++) {
-    const GstVideoRectangle *box = &g_array_index (faces, GstCLFace, i).box;
-    GstVideoRegionOfInterestMeta *roi = gst_buffer_add_video_region_of_interest_meta (
-        buffer, "face", box->x, box->y, box->w, box->h);
+    GstVideoRegionOfInterestMeta *roi =
+        gst_cl_face_attach (&g_array_index (faces, GstCLFace, i), buffer);
 
     if (age > 0)
       gst_cl_roi_set_carried (roi, age);

@@ -14,7 +14,13 @@ void
 gst_cl_face_finder_prepare (GstCLFaceFinder *self, GstCLJob *job, const GstCLFaceSettings *settings)
 {
   const gchar *profile = settings->profile;
+  const gchar *model = settings->model && *settings->model ? settings->model : NULL;
 
+  gst_cl_yunet_load (&self->yunet, job, model);
+  if (model) {
+    gst_cl_cascade_search_load (&self->search, job, NULL);
+    return;
+  }
   if (!profile || !*profile) {
     gst_cl_job_fail (job, "profile names no cascade file");
     return;
@@ -41,16 +47,10 @@ measure_deviation (GstCLJob *job, const GstCLPlane *luma)
   return statistics.stddev;
 }
 
-GArray *
-gst_cl_face_finder_find (GstCLFaceFinder *self, GstCLJob *job, const GstCLFaceSettings *settings)
+static void
+find_by_cascade (GstCLFaceFinder *self, GstCLJob *job, const GstCLPlane *luma,
+    const GstCLFaceSettings *settings, GArray *faces)
 {
-  GArray *faces = g_array_new (FALSE, FALSE, sizeof (GstCLFace));
-  const GstCLPlane *luma = gst_cl_job_luma (job, gst_cl_job_input (job));
-
-  if (gst_cl_job_has_failed (job) ||
-      (settings->min_stddev > 0 && measure_deviation (job, luma) < settings->min_stddev))
-    return faces;
-
   GstCLCascadeRegion frame = { { 0, 0, luma->width, luma->height }, settings->min_size_width,
     settings->min_size_height, settings->max_size_width, settings->max_size_height };
   g_autoptr (GPtrArray) found = gst_cl_cascade_search_run (
@@ -61,6 +61,28 @@ gst_cl_face_finder_find (GstCLFaceFinder *self, GstCLJob *job, const GstCLFaceSe
     GstCLFace face = { .box = g_array_index (boxes, GstVideoRectangle, i) };
     g_array_append_val (faces, face);
   }
+}
+
+GArray *
+gst_cl_face_finder_find (GstCLFaceFinder *self, GstCLJob *job, const GstCLFaceSettings *settings)
+{
+  GArray *faces = g_array_new (FALSE, FALSE, sizeof (GstCLFace));
+  const GstCLImage *image = gst_cl_job_input (job);
+  const GstCLPlane *luma =
+      !self->yunet || settings->min_stddev > 0 ? gst_cl_job_luma (job, image) : NULL;
+
+  if (gst_cl_job_has_failed (job) ||
+      (settings->min_stddev > 0 && measure_deviation (job, luma) < settings->min_stddev))
+    return faces;
+
+  if (self->yunet) {
+    GstCLYunetOptions options = { settings->score_threshold, settings->iou_threshold,
+      settings->max_candidates, settings->max_working_size };
+
+    gst_cl_yunet_find (self->yunet, job, image, &options, faces);
+  } else {
+    find_by_cascade (self, job, luma, settings, faces);
+  }
   return faces;
 }
 
@@ -68,4 +90,5 @@ void
 gst_cl_face_finder_clear (GstCLFaceFinder *self)
 {
   g_clear_pointer (&self->search, gst_cl_cascade_search_free);
+  g_clear_pointer (&self->yunet, gst_cl_yunet_free);
 }

@@ -3,8 +3,10 @@
 #pragma once
 
 #include "gstclcascadesearch.h"
+#include "gstclface.h"
 
 #include <gst/cl/gstclproperty.h>
+#include <gst/cnn/gstclyunet.h>
 
 #define GST_CL_FACE_PROFILE GST_CL_STOCK_CASCADE ("frontalface_default")
 
@@ -17,6 +19,10 @@ typedef struct {
   gint min_size_width, min_size_height;
   gint max_size_width, max_size_height;
   gint min_stddev;
+
+  const gchar *model;
+  gdouble score_threshold, iou_threshold;
+  gint max_candidates, max_working_size;
 } GstCLFaceSettings;
 
 GType gst_cl_face_flags_get_type (void);
@@ -41,16 +47,23 @@ GType gst_cl_face_flags_get_type (void);
   GST_CL_INT (GstCLFaceSettings, max_size_height, \
       "Height of the largest face to look for (0 for any)", 0, G_MAXINT, 0), \
   GST_CL_INT (GstCLFaceSettings, min_stddev, \
-      "Frames whose brightness has a lower standard deviation are not searched", 0, 255, 0)
+      "Frames whose brightness has a lower standard deviation are not searched", 0, 255, 0), \
+  GST_CL_STRING (GstCLFaceSettings, model, \
+      "YuNet ONNX file that finds faces, in place of the cascade and its sizes", NULL), \
+  GST_CL_DOUBLE (GstCLFaceSettings, score_threshold, \
+      "Least score that the model must give a face", 0, 1, 0.6), \
+  GST_CL_DOUBLE (GstCLFaceSettings, iou_threshold, \
+      "Of two boxes from the model that overlap by more than this, the weaker goes", 0, 1, 0.3), \
+  GST_CL_INT (GstCLFaceSettings, max_candidates, \
+      "How many of the model's best boxes are compared for overlap", 1, G_MAXINT, 5000), \
+  GST_CL_INT (GstCLFaceSettings, max_working_size, \
+      "The model sees the frame shrunk to this longer side (0 for any)", 0, GST_CL_MAX_SIZE, 0)
 /* clang-format on */
-
-typedef struct {
-  GstVideoRectangle box; /* within the frame */
-} GstCLFace;
 
 /* A part of an element's state, and like that zeroed at first. */
 typedef struct {
   GstCLCascadeSearch *search;
+  GstCLYunet *yunet;
 } GstCLFaceFinder;
 
 /* Loads what @settings name, or makes the job fail. Call it from the element's prepare. */

@@ -9,7 +9,8 @@ SLOW_SECONDS = 0.1
 
 class Clock:
     def __init__(self, cpu_time, batches):
-        self._now = time.process_time if cpu_time else time.perf_counter
+        self.name = "process_time" if cpu_time else "perf_counter"
+        self._now = getattr(time, self.name)
         self._batches = batches
 
     def _each(self, batch, count):

@@ -40,7 +40,7 @@ import peers  # noqa: E402
 import soak  # noqa: E402
 import startup  # noqa: E402
 from clock import Clock  # noqa: E402
-from row import SIZES  # noqa: E402
+from row import SIZES, OwnTimer  # noqa: E402
 from support import device, driver  # noqa: E402
 
 THREADS = 1 if options.cpu_time else len(os.sched_getaffinity(0))
@@ -79,6 +79,8 @@ def contestants(row, case, turns, expected):
     kind = options.peers or ("gpu" if ours.is_gpu() else "cpu")
 
     def timer(peer, opencl=False):
+        if isinstance(peer, OwnTimer):
+            return lambda: peer.measure(clock, [frames[0] for frames in turns], THREADS)
         if isinstance(peer, str):
             return lambda: ours.time_fragment(clock, expand(peer, *case), turns, "foreign")[0]
         return lambda: peers.time_callable(clock, row, peer, turns, opencl)

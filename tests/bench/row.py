@@ -17,6 +17,13 @@ def photos(format, width, height, turn):
 
 
 @dataclass
+class OwnTimer:
+    """A peer that times itself."""
+
+    measure: Callable  # (Clock, a Frame for each turn, host threads) -> milliseconds
+
+
+@dataclass
 class Row:
     """One operation. The callables take a Plane (see peers.py), and run once for each plane.
 
@@ -43,8 +50,8 @@ class Row:
     check: Callable | None = None
     npp_tolerance: float = 12.0  # NPP has borders and masks of its own, but must do the job
 
-    # Peers instead of `opencv` and `npp` on that kind of device, by label: each a launch fragment
-    # or a callable like `opencv`.
+    # Peers instead of `opencv` and `npp` on that kind of device, by label: each a launch fragment,
+    # a callable like `opencv`, or an OwnTimer.
     cpu: dict = field(default_factory=dict)
     gpu: dict = field(default_factory=dict)
 
