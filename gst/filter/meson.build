@@ -1,2 +1,43 @@
-sources += files('gstclgaussian.c')
-elements += ['gaussian']
+sources += files(
+  'gstclbilateral.c',
+  'gstclbox.c',
+  'gstclchannels.c',
+  'gstclconvolve.c',
+  'gstclderivative.c',
+  'gstclgaussian.c',
+  'gstcllaplacian.c',
+  'gstclmeanshift.c',
+  'gstclmedian.c',
+  'gstclnetwork.c',
+  'gstcloctave.c',
+  'gstclpyramid.c',
+  'gstclsobel.c',
+  'gstclwindow.c',
+)
+elements += [
+  'bilateral',
+  'box',
+  'convolve',
+  'gaussian',
+  'laplacian',
+  'meanshift',
+  'median',
+  'pyramid',
+  'sobel',
+]
+kernels += [
+  'filter/bilateral.cl',
+  'filter/box-blocks.h',
+  'filter/box-rows.h',
+  'filter/box.cl',
+  'filter/colors.h',
+  'filter/convolve.cl',
+  'filter/derivative.cl',
+  'filter/extend.cl',
+  'filter/meanshift.cl',
+  'filter/median-columns.cl',
+  'filter/median-network.cl',
+  'filter/median-sliding.cl',
+  'filter/pyramid.cl',
+  'filter/window.h',
+]

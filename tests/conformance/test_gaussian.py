@@ -5,68 +5,63 @@ import numpy as np
 import pytest
 
 from support import FORMATS, Frame, Pipeline, Roi, assert_close, error_of, grid, noise, photo, run
+from support.borders import BORDERS, bordered
 from support.device import shared_context
 
 EXACT = 1  # level, from the unrounded result
 # On bytes, OpenCV rounds its weights to 8 bits and so is itself up to 2 levels from exact.
 OPENCV = 2
 SIZES = [(1, 1), (3, 5), (321, 241), (1282, 9)]
-BORDERS = {
-    "reflect-101": cv2.BORDER_REFLECT_101,
-    "replicate": cv2.BORDER_REPLICATE,
-    "reflect": cv2.BORDER_REFLECT,
-    "wrap": cv2.BORDER_WRAP,
-    "constant": cv2.BORDER_CONSTANT,
-}
 
 
 def size_for(sigma):
     return min(round(6 * sigma + 1) | 1, 255)
 
 
-def blur(samples, sizes, sigmas, border="reflect-101"):
-    """Unrounded. Padded here, since GaussianBlur has no wrap."""
-    x, y = (size // 2 for size in sizes)
-    padded = cv2.copyMakeBorder(samples.astype(np.float64), y, y, x, x, BORDERS[border], value=0)
-    blurred = cv2.GaussianBlur(padded, sizes, sigmas[0], sigmaY=sigmas[1])
-    return blurred[y : y + samples.shape[0], x : x + samples.shape[1]]
+def blur(frame, name, sizes, sigmas, border="reflect-101"):
+    """Unrounded."""
+
+    def opencv(samples):
+        return cv2.GaussianBlur(samples, sizes, sigmas[0], sigmaY=sigmas[1])
+
+    return bordered(opencv, frame, name, max(sizes) // 2, border)
 
 
-def reference(frame, sigma):
+def reference(frame, sigma, border="reflect-101"):
     expected = {}
-    for name, samples in frame.components.items():
+    for name in frame.components:
         sigmas = [sigma / step for step in frame.subsampling(name)]
-        expected[name] = blur(samples, tuple(map(size_for, sigmas)), sigmas)
+        expected[name] = blur(frame, name, tuple(map(size_for, sigmas)), sigmas, border)
     return expected
 
 
-@grid(5, format=FORMATS)
+@grid(len(FORMATS), format=FORMATS)
 def test_every_format_is_blurred_plane_by_plane(format):
     for size in SIZES:
         frame = noise(format, *size)
         assert_close(run("clgaussian", frame), reference(frame, 1.2), EXACT)
 
 
-@grid(4, sigma=[0.3, 0.7, 2, 3, 10, 42], format=["GRAY8", "RGB", "RGBA", "NV12"])
+@grid(12, sigma=[0.3, 0.7, 2, 3, 10, 42], format=["GRAY8", "RGB", "RGBA", "NV12"])
 def test_sigma_sets_the_size(sigma, format):
     for size in SIZES:
         frame = noise(format, *size)
         assert_close(run(f"clgaussian sigma={sigma}", frame), reference(frame, sigma), EXACT)
 
 
-@grid(2, size=[1, 3, 5, 31, 255], sigma=[0, 0.5, 50])
+@grid(18, size=[1, 3, 5, 9, 31, 255], sigma=[0, 0.5, 50])
 def test_kernel_size_cuts_the_window(size, sigma):
     frame = noise("GRAY8", 321, 241)
     out = run(f"clgaussian kernel-size={size} sigma={sigma}", frame)
-    assert_close(out, blur(frame.array, (size, size), (sigma, sigma)), EXACT)
+    assert_close(out, blur(frame, "Y", (size, size), (sigma, sigma)), EXACT)
 
 
-@grid(2, border=BORDERS, sigma=[1.2, 10])
-def test_borders(border, sigma):
+@grid(15, border=BORDERS, sigma=[1.2, 10], format=["RGB", "ARGB", "NV12"])
+def test_borders(border, sigma, format):
     for size in SIZES:
-        frame = noise("GRAY8", *size)
+        frame = noise(format, *size)
         out = run(f"clgaussian sigma={sigma} border={border}", frame)
-        assert_close(out, blur(frame.array, (size_for(sigma),) * 2, (sigma, sigma), border), EXACT)
+        assert_close(out, reference(frame, sigma, border), EXACT)
 
 
 def test_a_photo_is_as_opencv_blurs_it():
@@ -74,13 +69,14 @@ def test_a_photo_is_as_opencv_blurs_it():
     assert_close(run("clgaussian", frame), cv2.GaussianBlur(frame.array, (0, 0), 1.2), OPENCV)
 
 
-def test_flat_pictures_stay_exactly_flat():
-    frames = [Frame.of(np.full((40, 70), level, np.uint8)) for level in (0, 1, 127, 254, 255)]
-    for out, frame in zip(run("clgaussian", frames), frames, strict=True):
+@pytest.mark.parametrize("sigma", [0.01, 1.2, 7, 30, 100])
+def test_flat_pictures_stay_exactly_flat(sigma):
+    frames = [Frame.of(np.full((4, 70), level, np.uint8)) for level in range(256)]
+    for out, frame in zip(run(f"clgaussian sigma={sigma}", frames), frames, strict=True):
         assert_close(out, frame)
 
 
-def test_animating_sigma_does_not_build_a_program_for_each_size():
+def test_animating_sigma_builds_nothing():
     frame = noise("GRAY8", 70, 50)
     with Pipeline("clgaussian") as pipeline:
         builds = []
@@ -88,7 +84,7 @@ def test_animating_sigma_does_not_build_a_program_for_each_size():
             pipeline.set(sigma=sigma)
             assert_close(pipeline.process(frame), reference(frame, sigma), EXACT)
             builds.append(shared_context().stats["builds"])
-    assert builds[-1] - builds[0] <= 2
+    assert builds[-1] == builds[0]
 
 
 @pytest.mark.one_tuning
@@ -119,3 +115,8 @@ def test_only_regions_of_the_type_change(format):
 def test_a_frame_without_such_regions_is_unchanged():
     frame = noise("GRAY8", 98, 66)
     assert_close(run("clgaussian roi-type=face", frame), frame)
+
+
+def test_no_sigma_and_no_size_leave_the_picture_alone():
+    frame = noise("NV12", 33, 17)
+    assert_close(run("clgaussian sigma=0", frame), frame)

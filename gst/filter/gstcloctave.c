@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gstcloctave.h"
+
+#include "gstclwindow.h"
+
+GstCLFormat
+gst_cl_format_halve (const GstCLFormat *format)
+{
+  GstCLFormat half = *format;
+
+  half.width = gst_cl_cover (format->width, 2);
+  half.height = gst_cl_cover (format->height, 2);
+  return half;
+}
+
+static void
+step (GstCLJob *job, const GstCLImage *source, const GstCLImage *target, gboolean down)
+{
+  GstCLPlanes planes = gst_cl_planes_of_images (source, target, GST_CL_BORDER_REFLECT_101);
+  GstCLKernel *kernel = gst_cl_kernel_new (job, "filter/pyramid.cl", "pyramid");
+  gboolean gpu = gst_cl_job_get_device (job)->gpu_shapes;
+  gint channels = source->planes[0].channels;
+
+  /* A tile holds whole spans, and whole steps of the kernel, of whole pixels. */
+  gint columns = channels == 3 ? (gpu ? 96 : 480) : (gpu ? 128 : 512);
+  GstCLWindow window = { .columns = down ? columns : 2 * columns,
+    .rows = gpu && down ? 16 : 32,
+    .block_rows = 4,
+    .max_x_radius = 2,
+    .y_radius = 2,
+    .shrink = down ? 2 : 1 };
+
+  gst_cl_kernel_define (kernel, "DOWN", down);
+  gst_cl_kernel_define (kernel, "CHANNELS", channels);
+  gst_cl_kernel_define (kernel, "CHROMA_CHANNELS", source->n_planes == 2 ? 2 : channels);
+  if (gpu)
+    gst_cl_kernel_set_group (kernel, 32, 4);
+  gst_cl_run_windows (job, kernel, &planes, &window);
+}
+
+void
+gst_cl_pyramid_down (GstCLJob *job, const GstCLImage *large, const GstCLImage *small)
+{
+  step (job, large, small, TRUE);
+}
+
+void
+gst_cl_pyramid_up (GstCLJob *job, const GstCLImage *small, const GstCLImage *large)
+{
+  step (job, small, large, FALSE);
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gstclwindow.h"
+
+#define COPIED_ROWS 4 /* as in the kernel */
+
+void
+gst_cl_run_windows (
+    GstCLJob *job, GstCLKernel *kernel, const GstCLPlanes *planes, const GstCLWindow *window)
+{
+  gboolean gpu = gst_cl_job_get_device (job)->gpu_shapes, floats = window->floats && !gpu;
+  gint shrink = MAX (window->shrink, 1);
+
+  /* Room for four channels, and for the spare lanes of a row's last vector. */
+  gint margin = GST_ROUND_UP_N (4 * window->max_x_radius + 1, gpu ? 8 : 64);
+  gint stride = window->columns * shrink + 2 * margin;
+  gint rows = GST_ROUND_UP_N (window->rows * shrink + 2 * window->y_radius, COPIED_ROWS);
+  gsize size = (gsize) stride * rows * (floats ? sizeof (gfloat) : 1);
+
+  gst_cl_kernel_define (kernel, "WINDOW_STRIDE", stride);
+  gst_cl_kernel_define (kernel, "WINDOW_MARGIN", margin);
+  gst_cl_kernel_define (kernel, "WINDOW_FLOATS", floats);
+  gst_cl_kernel_define (kernel, "ROWS", window->block_rows);
+  gst_cl_run_tiles (
+      job, kernel, planes, (GstCLTiling){ window->columns, window->rows, size + window->extra });
+}

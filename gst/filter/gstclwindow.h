@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Kernels that start by copying the source around their tile: see kernels/filter/window.h. */
+#pragma once
+
+#include <gst/ops/gstcltiles.h>
+
+G_BEGIN_DECLS
+
+/* All but y_radius is part of the program. */
+typedef struct {
+  gint columns, rows; /* of a tile: a multiple of LANES, and one of block_rows */
+  gint block_rows; /* ROWS in the kernel */
+  gint max_x_radius, y_radius; /* pixels of the source */
+  gint shrink; /* the source's pixels for one of the target's; 0 is as 1 */
+  gboolean floats; /* a CPU keeps the copy as floats; a GPU converts as it reads */
+  gsize extra; /* bytes of workspace after the copy */
+} GstCLWindow;
+
+/* Adds the kernel's last arguments, TILES, and runs it. */
+void gst_cl_run_windows (
+    GstCLJob *job, GstCLKernel *kernel, const GstCLPlanes *planes, const GstCLWindow *window);
+
+G_END_DECLS

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Any weights, HEIGHT rows of them. Each value that is loaded serves up to ROWS results. */
+
+#include "filter/window.h"
+
+/* @weights is column after column. */
+kernel void
+convolve (global const float *restrict weights, int width, float16 deltas, TILES)
+{
+  OPEN_TILE (tile);
+  Window window = load_window (tile, width / 2, HEIGHT / 2);
+
+  FOR_EACH_BLOCK (x, y, tile) {
+    Floats sums[ROWS];
+
+    UNROLLED (j, ROWS)
+      sums[j] = channels_of_plane (tile, deltas);
+    for (int column = 0; column < width; column++) {
+      Window top = window + (y - HEIGHT / 2) * WINDOW_STRIDE + x +
+          (column - width / 2) * tile.source.channels;
+      global const float *down = weights + column * HEIGHT;
+
+      UNROLLED (i, HEIGHT + ROWS - 1) {
+        Floats values = load_cells_as_floats (top, 0, i);
+
+        UNROLLED (j, ROWS)
+          if (i - j >= 0 && i - j < HEIGHT)
+            sums[j] += values * down[i - j];
+      }
+    }
+    UNROLLED (j, ROWS) {
+      if (FLOAT_TARGET)
+        store_floats_in_tile (tile, x, y + j, sums[j]);
+      else
+        store_bytes_in_tile (tile, x, y + j, round_bytes (sums[j]));
+    }
+  }
+}

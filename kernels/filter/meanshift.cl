@@ -1,0 +1,172 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Mean shift on one level of a pyramid, in pixels of four bytes with their colours from bit SHIFT
+ * on. The lanes are neighbours in a row of the window. */
+
+#include "filter/colors.h"
+#include "pixel.h"
+
+#define MIN_EDGE 16 /* the least squared distance that counts as an edge of the coarse result */
+
+typedef struct {
+  int x, y, colors[3];
+} Point;
+
+INLINE uint
+load_pixel (Plane plane, int x, int y)
+{
+  return ALIGNMENT >= 4 ? ROW (uint, plane, y)[x] : as_uint (vload4 (x, row (plane, y)));
+}
+
+/* Lanes beyond the row's end are 0. */
+INLINE Uints
+load_pixels (Plane plane, int x, int y, bool may_end)
+{
+  union {
+    Uints vector;
+    uint lane[LANES];
+  } pixels = { 0 };
+
+  if (LANES > 1 && (NATIVE_VECTORS || ALIGNMENT >= 4) && !may_end)
+    return LOAD (Uints, global, ROW (uint, plane, y) + x);
+  FOR_EACH_LANE (i, LANES == 1 ? 1 : min (LANES, plane.width - x))
+    pixels.lane[i] = load_pixel (plane, x + i, y);
+  return pixels.vector;
+}
+
+INLINE int
+add_lanes (Ints values)
+{
+#if LANES == 1
+  return values;
+#else
+  int4 four = values.lo + values.hi;
+  int2 two = four.lo + four.hi;
+
+  return two.lo + two.hi;
+#endif
+}
+
+/* With ties to even. */
+INLINE int
+divide (int sum, int count)
+{
+  int quotient = sum / count, twice_the_rest = 2 * (sum - quotient * count);
+
+  return quotient + (twice_the_rest + (quotient & 1) > count);
+}
+
+/* Moves @point to the mean of the pixels around it that are at most @limit, squared, from its
+ * colour. It stays if there are none. */
+INLINE void
+move_to_mean (Plane source, Point *point, float radius, int limit)
+{
+  int left = max (convert_int_rte (point->x - radius), 0);
+  int right = min (convert_int_rte (point->x + radius), source.width - 1);
+  int top = max (convert_int_rte (point->y - radius), 0);
+  int bottom = min (convert_int_rte (point->y + radius), source.height - 1);
+  Ints counts = 0, x_sums = 0, y_sums = 0, color_sums[3] = { 0, 0, 0 };
+
+  for (int start = left; start <= right; start += LANES) {
+    int x = max (min (start, source.width - LANES), 0);
+    Ints columns = x + lane_numbers (), in_column = 0;
+    Ints limits = columns >= start && columns <= right ? (Ints) limit : (Ints) -1;
+
+    for (int y = top; y <= bottom; y++) {
+      Uints pixels = load_pixels (source, x, y, source.width < LANES);
+      Ints colors[3], distance = 0;
+
+      UNROLLED (i, 3) {
+        colors[i] = as_ints (get_color (pixels, i, SHIFT));
+        distance += (colors[i] - point->colors[i]) * (colors[i] - point->colors[i]);
+      }
+
+      Ints similar = distance <= limits ? (Ints) -1 : (Ints) 0;
+      in_column -= similar;
+      y_sums += y & similar;
+      UNROLLED (i, 3)
+        color_sums[i] += colors[i] & similar;
+    }
+    counts += in_column;
+    x_sums += in_column * columns;
+  }
+
+  int count = add_lanes (counts);
+  if (count == 0)
+    return;
+  point->x = divide (add_lanes (x_sums), count);
+  point->y = divide (add_lanes (y_sums), count);
+  UNROLLED (i, 3)
+    point->colors[i] = divide (add_lanes (color_sums[i]), count);
+}
+
+INLINE int
+squared_distance (uint a, uint b)
+{
+  int distance = 0;
+
+  UNROLLED (i, 3) {
+    int difference = get_color (a, i, SHIFT) - get_color (b, i, SHIFT);
+
+    distance += difference * difference;
+  }
+  return distance;
+}
+
+/* Whether a coarse pixel that stands for (@x, @y) or a neighbour differs from one of its own. */
+INLINE bool
+is_near_edge (Plane coarse, int x, int y, int limit)
+{
+  for (int j = max ((y - 1) / 2, 1); j <= min (y / 2, coarse.height - 2); j++) {
+    for (int i = max ((x + 1) / 2, 1); i <= min (x / 2 + 1, coarse.width - 2); i++) {
+      int distance = 0;
+
+      UNROLLED (n, 9)
+        distance = max (distance,
+            squared_distance (
+                load_pixel (coarse, i, j), load_pixel (coarse, i + n % 3 - 1, j + n / 3 - 1)));
+      if (distance >= limit)
+        return true;
+    }
+  }
+  return false;
+}
+
+INLINE uint
+find_mode (Plane source, int x, int y, float radius, int limit, int max_iterations, int epsilon)
+{
+  uint pixel = load_pixel (source, x, y);
+  Point point = { x, y,
+    { get_color (pixel, 0, SHIFT), get_color (pixel, 1, SHIFT), get_color (pixel, 2, SHIFT) } };
+
+  for (int iteration = 0; iteration < max_iterations; iteration++) {
+    Point last = point;
+
+    move_to_mean (source, &point, radius, limit);
+
+    int travel = abs (point.x - last.x) + abs (point.y - last.y), change = 0;
+    UNROLLED (i, 3)
+      change += (point.colors[i] - last.colors[i]) * (point.colors[i] - last.colors[i]);
+    if (travel == 0 || travel + change <= epsilon)
+      break;
+  }
+  return point.colors[0] | point.colors[1] << 8 | point.colors[2] << 16;
+}
+
+/* With @refine, the target holds the enlarged @coarse result. */
+kernel void
+mean_shift (INPUT (source), INPUT (coarse), OUTPUT (target), int refine, float radius, int limit,
+    int max_iterations, int epsilon)
+{
+  OPEN (source);
+  OPEN (coarse);
+  OPEN (target);
+
+  FOR_EACH_CELL (x, y, source.width, source.height) {
+    uint colors = refine && !is_near_edge (coarse, x, y, max (limit, MIN_EDGE))
+        ? load_pixel (target, x, y) >> SHIFT & COLOR_MASK
+        : find_mode (source, x, y, radius, limit, max_iterations, epsilon);
+
+    vstore4 (
+        as_uchar4 (with_colors (load_pixel (source, x, y), colors, SHIFT)), x, row (target, y));
+  }
+}
