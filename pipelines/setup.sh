@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The set-up that pipelines/faces, tests/run and .ci/run share. Source it, name what is needed with
+# The set-up that these commands, tests/run and .ci/run share. Source it, name what is needed with
 # `need`, then call `install_missing` and `build`.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)

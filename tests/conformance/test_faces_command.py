@@ -40,7 +40,7 @@ def test_a_photo_with_an_awkward_name_gives_a_report_and_a_video(faces, tmp_path
     assert result.returncode == 0, result.stderr
     assert f"Device: {shared_context().name}\n" in result.stdout
     assert "Faces in frame 1: 1\n" in result.stdout
-    assert re.search(r"^Frame rate: \d+\.\d a second$", result.stdout, re.M)
+    assert re.search(r"^Frames: 150, at \d+\.\d a second$", result.stdout, re.M)
     assert (tmp_path / "faces.mkv").read_text() == "precious"
     _, picture = cv2.VideoCapture(str(tmp_path / "faces-2.mkv")).read()
     assert picture.shape == (512, 512, 3)
@@ -65,6 +65,15 @@ def test_a_download_that_is_not_the_model_is_not_kept(faces, tmp_path):
 def test_the_model_is_downloaded_once_and_used_from_then_on(faces):
     for options in (["--yunet"], []):
         result = faces(*options, DATA / "astronaut.jpg", CLVISION_YUNET_URL=YUNET.as_uri())
-        assert "Detector: YuNet\nDevice" in result.stdout, result.stderr
+        assert "Detector: YuNet\n" in result.stdout, result.stderr
         assert "Faces in frame 1: 1\n" in result.stdout
         assert ("Downloading" in result.stdout) == bool(options)
+
+
+def test_a_clip_with_sound_plays(faces, tmp_path):
+    line = "audiotestsrc num-buffers=10 ! vorbisenc ! matroskamux name=m ! filesink location=in.mkv"
+    line += " videotestsrc num-buffers=7 ! vp8enc ! m."
+    subprocess.run(["gst-launch-1.0", *line.split()], cwd=tmp_path, check=True)
+    result = faces("in.mkv")
+    assert result.returncode == 0, result.stderr
+    assert "Faces in frame 1: 0\nFrames: 7," in result.stdout
