@@ -124,13 +124,15 @@ measure (const GstCLClustering *self, GstCLClusters *clusters, const Sums *sums)
 
 /* Returns FALSE, and leaves them, if that would not take away @least_gain of the error. */
 static gboolean
-move_centres (const GstCLClustering *self, GstCLClusters *clusters, const Sums *sums, gdouble least_gain)
+move_centres (
+    const GstCLClustering *self, GstCLClusters *clusters, const Sums *sums, gdouble least_gain)
 {
   GstCLClusters moved = *clusters;
 
   for (gint k = 0; k < self->n_clusters; k++) {
     for (gint c = 0; c < 3 && sums[k].count > 0; c++)
-      moved.centres[k].color[c] = (gfloat) (round ((gdouble) STEPS * sums[k].color[c] / sums[k].count) / STEPS);
+      moved.centres[k].color[c] =
+          (gfloat) (round ((gdouble) STEPS * sums[k].color[c] / sums[k].count) / STEPS);
   }
   measure (self, &moved, sums);
   if (moved.error >= clusters->error * (1 - least_gain))
@@ -140,8 +142,8 @@ move_centres (const GstCLClustering *self, GstCLClusters *clusters, const Sums *
 }
 
 void
-gst_cl_clustering_fit (
-    const GstCLClustering *self, GstCLClusters *attempts, gint n_attempts, gint iterations, gdouble least_gain)
+gst_cl_clustering_fit (const GstCLClustering *self, GstCLClusters *attempts, gint n_attempts,
+    gint iterations, gdouble least_gain)
 {
   gsize n_clusters = self->n_clusters, count = n_attempts * n_clusters;
   g_autofree DeviceCentre *centres = g_new (DeviceCentre, count);

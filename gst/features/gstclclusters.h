@@ -38,8 +38,8 @@ void gst_cl_clustering_seed (const GstCLClustering *self, GstCLClusters *attempt
 
 /* Moves the centres up to @iterations times, as long as a move takes away at least the share
  * @least_gain of the error, and measures the clusters. */
-void gst_cl_clustering_fit (
-    const GstCLClustering *self, GstCLClusters *attempts, gint n_attempts, gint iterations, gdouble least_gain);
+void gst_cl_clustering_fit (const GstCLClustering *self, GstCLClusters *attempts, gint n_attempts,
+    gint iterations, gdouble least_gain);
 
 /* Fills the target with each pixel's label, or else with its centre's colour and its own alpha. */
 void gst_cl_clustering_paint (

@@ -151,7 +151,8 @@ update (State *state, const GstCLClustering *clustering, const Settings *setting
     /* The 1 keeps a flat picture's noise from counting. */
     gdouble change = (clusters->first_error + 1) / (state->usual_error + 1);
 
-    if (change < SCENE_CHANGE && change > 1 / SCENE_CHANGE && count_empty (clusters, settings->clusters) <= count_empty (&before, settings->clusters))
+    if (change < SCENE_CHANGE && change > 1 / SCENE_CHANGE &&
+        count_empty (clusters, settings->clusters) <= count_empty (&before, settings->clusters))
       return;
 
     GstCLClusters found = search (clustering, settings);

@@ -12,11 +12,9 @@
  * gst-launch-1.0 v4l2src ! clfaceblur ! videoconvert ! autovideosink
  */
 #include "gstclhide.h"
-#include "gstcltilt.h"
-#include "gstcltracker.h"
+#include "gstcllookout.h"
 
 #include <gst/cl/cl.h>
-#include <gst/face/gstclfacefinder.h>
 #include <gst/ops/gstcldraw.h>
 #include <math.h>
 
@@ -38,8 +36,7 @@ typedef struct {
 } Settings;
 
 typedef struct {
-  GstCLFaceFinder finder;
-  GstCLFaceFinder for_tilts; /* loaded only with a cascade */
+  GstCLLookout lookout;
   GstCLTracker tracker;
 } State;
 
@@ -54,7 +51,7 @@ static const GstCLProperty properties[] = {
   GST_CL_DOUBLE (Settings, cells,
       "Colours that blur and pixelate keep across a face: fewer hide more", 1, 16, 3),
   GST_CL_DOUBLE (Settings, margin,
-      "What is also hidden on each side of a face, as a share of its size", 0, 4, 0.35),
+      "What is also hidden on each side of a face, as a share of its size", 0, 4, 0.45),
   GST_CL_DOUBLE (
       Settings, max_gap, "Seconds for which a face stays hidden after it was last found", 0, 60, 1),
   GST_CL_DOUBLE (Settings, max_tilt,
@@ -71,11 +68,7 @@ prepare (GstCLJob *job)
   const Settings *settings = gst_cl_job_get_settings (job);
   State *state = gst_cl_job_get_state (job);
 
-  gst_cl_face_finder_prepare (&state->finder, job, &settings->faces);
-  if (state->finder.search && settings->max_tilt > 0)
-    gst_cl_face_finder_prepare (&state->for_tilts, job, &settings->faces);
-  else
-    gst_cl_face_finder_clear (&state->for_tilts);
+  gst_cl_lookout_prepare (&state->lookout, job, &settings->faces, settings->max_tilt);
   if (settings->method == FILL)
     gst_cl_drawing_prepare (job);
   else
@@ -110,31 +103,18 @@ fill (GstCLJob *job, const GArray *areas, guint32 color)
 }
 
 static void
-follow_faces (GstCLJob *job, const Settings *settings, State *state)
-{
-  const GstCLTrackerSettings following = { settings->max_gap, GST_CL_TRACKER_DISTANCE,
-    GST_CL_TRACKER_SMOOTHING };
-  g_autoptr (GArray) faces = gst_cl_face_finder_find (&state->finder, job, &settings->faces);
-
-  if (state->for_tilts.search)
-    gst_cl_find_tilted_faces (
-        state->for_tilts.search, job, &settings->faces, settings->max_tilt, faces);
-
-  g_autofree GstCLSighting *sightings = g_new0 (GstCLSighting, faces->len);
-
-  for (guint i = 0; i < faces->len; i++)
-    sightings[i].box = g_array_index (faces, GstCLFace, i).box;
-  gst_cl_tracker_update (&state->tracker, job, &following, sightings, faces->len);
-}
-
-static void
 run (GstCLJob *job)
 {
   const Settings *settings = gst_cl_job_get_settings (job);
   State *state = gst_cl_job_get_state (job);
   g_autoptr (GArray) areas = g_array_new (FALSE, FALSE, sizeof (GstCLHiddenArea));
+  g_autoptr (GArray) sightings =
+      gst_cl_lookout_search (&state->lookout, job, &settings->faces, settings->max_tilt);
+  const GstCLTrackerSettings following = { settings->max_gap, GST_CL_TRACKER_DISTANCE,
+    GST_CL_TRACKER_SMOOTHING };
 
-  follow_faces (job, settings, state);
+  gst_cl_tracker_update (
+      &state->tracker, job, &following, (GstCLSighting *) sightings->data, sightings->len);
   for (guint i = 0; i < state->tracker.tracks->len; i++) {
     GstCLHiddenArea area = area_of (&g_array_index (state->tracker.tracks, GstCLTrack, i), settings,
         gst_cl_job_get_output_format (job));
@@ -152,8 +132,7 @@ clear_state (gpointer data)
 {
   State *state = data;
 
-  gst_cl_face_finder_clear (&state->finder);
-  gst_cl_face_finder_clear (&state->for_tilts);
+  gst_cl_lookout_clear (&state->lookout);
   gst_cl_tracker_clear (&state->tracker);
 }
 

@@ -22,6 +22,10 @@
 /* A track takes no box that is more than this many times larger or smaller. */
 #define MAX_GROWTH 3.0
 
+/* The same for a doubtful sighting, and its reach in box sizes. */
+#define DOUBTFUL_GROWTH 1.6
+#define DOUBTFUL_REACH 0.5
+
 /* A new box that shares this much of itself or of a tracked one must last before it gets an id. */
 #define DOUBLE_OVERLAP 0.6
 #define DOUBLE_SIGHTINGS 3
@@ -194,14 +198,15 @@ cost_of (const GstCLTrack *track, const GstCLSighting *sighting, gdouble max_dis
   GstCLBox box = to_box (&sighting->box);
   gdouble ratio = growth (&track->box, &box);
 
-  if (track->type != sighting->type || ratio > MAX_GROWTH)
+  if (track->type != sighting->type ||
+      ratio > (sighting->is_doubtful ? DOUBTFUL_GROWTH : MAX_GROWTH))
     return -1;
 
   gdouble reach = max_distance * MIN (1 + REACH_GROWTH * track->unseen, 2);
   gdouble from_seen = distance (&track->seen, &box);
   gdouble from_expected = sighting->is_repeat ? from_seen : distance (&track->box, &box);
 
-  if (MIN (from_seen, from_expected) > reach)
+  if (MIN (from_seen, from_expected) > (sighting->is_doubtful ? DOUBTFUL_REACH : reach))
     return -1;
   /* Where two are equally near, the one that was there just now is the likelier. */
   return from_expected + log (ratio) + MIN (track->missing, 1) + (track->id ? 0 : JITTER);
@@ -343,7 +348,7 @@ gst_cl_tracker_update (GstCLTracker *self, GstCLJob *job, const GstCLTrackerSett
   }
 
   for (guint i = 0; i < n_sightings; i++) {
-    if (is_taken[i])
+    if (is_taken[i] || sightings[i].is_doubtful)
       continue;
 
     GstCLBox box = to_box (&sightings[i].box);

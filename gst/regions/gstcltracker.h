@@ -8,6 +8,7 @@ typedef struct {
   GstVideoRectangle box;
   GQuark type; /* a track keeps to one */
   gboolean is_repeat; /* of an earlier sighting, as this frame was not searched */
+  gboolean is_doubtful; /* it may only keep up a track that is right there */
 } GstCLSighting;
 
 /* By its centre. */
@@ -49,7 +50,7 @@ typedef struct {
   GstClockTime time;
 } GstCLTracker;
 
-/* Moves on to the job's frame, after which each sighting has a track. */
+/* Moves on to the job's frame, after which each sighting that is not doubtful has a track. */
 void gst_cl_tracker_update (GstCLTracker *self, GstCLJob *job, const GstCLTrackerSettings *settings,
     const GstCLSighting *sightings, guint n_sightings);
 

@@ -1,6 +1,7 @@
 sources += files(
   'gstclfaceblur.c',
   'gstclhide.c',
+  'gstcllookout.c',
   'gstcloverlay.c',
   'gstclpen.c',
   'gstcltilt.c',

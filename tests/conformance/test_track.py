@@ -174,9 +174,14 @@ def test_each_person_keeps_one_id(clip, detector, people, extra_data):
     detector = detector.replace("model", f'model="{YUNET}"')
     frames = clip_frames(extra_data / "video" / clip)
     outs = run(f"clfacedetect display=false {detector} ! cltrack", frames)
-    counts = Counter(roi.id for out in outs for roi in out.rois if roi.id)
-    assert len(counts) == people
-    assert min(counts.values()) > 0.8 * len(frames)
-    # Nobody passes in front of another in these clips.
-    orders = {tuple(r.id for r in sorted(out.rois, key=lambda r: r.x) if r.id) for out in outs}
-    assert len({order for order in orders if len(order) == people}) == 1
+    # The cascade takes a sleeve for a face in one frame.
+    seen = Counter(roi.id for out in outs for roi in out.rois if "carried" not in roi.params)
+    persons = {id for id, count in seen.items() if id and count > 1}
+    assert len(persons) == people
+
+    # Nobody passes in front of another in these clips, so from left to right the ids stay the same.
+    orders = [
+        [r.id for r in sorted(out.rois, key=lambda r: r.x) if r.id in persons] for out in outs
+    ]
+    assert orders.count(orders[-1]) > 0.8 * len(frames)
+    assert all(order == orders[-1] for order in orders if len(order) == people)

@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gstcllookout.h"
+
+#include "gstcltilt.h"
+
+#include <gst/face/gstclgroup.h>
+#include <string.h>
+
+/* What a doubtful face needs, in place of min-neighbors. */
+#define DOUBTFUL_NEIGHBORS 1
+
+void
+gst_cl_lookout_prepare (
+    GstCLLookout *self, GstCLJob *job, const GstCLFaceSettings *settings, gdouble max_tilt)
+{
+  gst_cl_face_finder_prepare (&self->finder, job, settings);
+  if (self->finder.search && max_tilt > 0)
+    gst_cl_face_finder_prepare (&self->for_tilts, job, settings);
+  else
+    gst_cl_face_finder_clear (&self->for_tilts);
+}
+
+static void
+add_sighting (GArray *sightings, const GstVideoRectangle *box, gboolean is_doubtful)
+{
+  GstCLSighting sighting = { .box = *box, .is_doubtful = is_doubtful };
+
+  g_array_append_val (sightings, sighting);
+}
+
+static gboolean
+holds (const GArray *boxes, const GstVideoRectangle *box)
+{
+  for (guint i = 0; i < boxes->len; i++) {
+    if (memcmp (&g_array_index (boxes, GstVideoRectangle, i), box, sizeof *box) == 0)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* The hits from all angles are grouped together, so a face between two of them counts on both. */
+static void
+group_hits (const GArray *hits, guint min_neighbors, GArray *sightings)
+{
+  g_autoptr (GArray) boxes = g_array_new (FALSE, FALSE, sizeof (GstVideoRectangle));
+
+  for (guint i = 0; i < hits->len; i++)
+    g_array_append_val (boxes, g_array_index (hits, GstCLFace, i).box);
+
+  g_autoptr (GArray) sure = gst_cl_group_boxes (boxes, min_neighbors);
+
+  for (guint i = 0; i < sure->len; i++)
+    add_sighting (sightings, &g_array_index (sure, GstVideoRectangle, i), FALSE);
+  if (min_neighbors <= DOUBTFUL_NEIGHBORS)
+    return;
+
+  g_autoptr (GArray) all = gst_cl_group_boxes (boxes, DOUBTFUL_NEIGHBORS);
+
+  for (guint i = 0; i < all->len; i++) {
+    const GstVideoRectangle *box = &g_array_index (all, GstVideoRectangle, i);
+
+    if (!holds (sure, box))
+      add_sighting (sightings, box, TRUE);
+  }
+}
+
+GArray *
+gst_cl_lookout_search (
+    GstCLLookout *self, GstCLJob *job, const GstCLFaceSettings *settings, gdouble max_tilt)
+{
+  GArray *sightings = g_array_new (FALSE, FALSE, sizeof (GstCLSighting));
+  GstCLFaceSettings lenient = *settings;
+
+  lenient.min_neighbors = 0;
+
+  g_autoptr (GArray) found = gst_cl_face_finder_find (&self->finder, job, &lenient);
+
+  if (self->for_tilts.search)
+    gst_cl_find_tilted_faces (self->for_tilts.search, job, &lenient, max_tilt, found);
+  group_hits (found, settings->min_neighbors, sightings);
+  return sightings;
+}
+
+void
+gst_cl_lookout_clear (GstCLLookout *self)
+{
+  gst_cl_face_finder_clear (&self->finder);
+  gst_cl_face_finder_clear (&self->for_tilts);
+}

@@ -1,0 +1,78 @@
+"""Drawing, and hiding faces."""
+
+import cv2
+import numpy as np
+
+from row import Row, photos
+from rows.faces import GROUP, HAAR
+from support import Roi
+from support.cascade import CASCADES
+
+GREEN, THICKNESS = (0x40, 0xF0, 0x40, 0xFF), 3
+
+
+def boxes(count, width, height, turn=0):
+    random, side = np.random.default_rng(turn), int(height / np.sqrt(count) / 2.5)
+    corners = random.integers((0, 30), (width - side, height - side), (count, 2))
+    return [(int(x), int(y), side, side) for x, y in corners]
+
+
+def overlay(count):
+    def source(format, width, height, turn):
+        score = {"detection": {"confidence": 0.93}}
+        places = enumerate(boxes(count, width, height, turn), 1)
+        rois = [Roi(*box, id=i, params=score) for i, box in places]
+        return photos(format, width, height, turn).but(rois=rois)
+
+    def opencv(p):
+        """Like ours, it leaves alone a frame that others hold."""
+        canvas = cv2.copyTo(p.src, None, p.dst)
+        for i, (x, y, side, _) in enumerate(p.once(lambda: boxes(count, *p.size)), 1):
+            text = f"face {i} 93%"
+            cv2.rectangle(canvas, (x, y), (x + side, y + side), GREEN, THICKNESS)
+            cv2.rectangle(canvas, (x, y - 27), (x + 18 * len(text), y), GREEN, cv2.FILLED)
+            cv2.putText(canvas, text, (x, y - 4), cv2.FONT_HERSHEY_SIMPLEX, 0.95, 0, THICKNESS - 1)
+        return canvas
+
+    launch = f"cloverlay color=0xff40f040 thickness={THICKNESS} text-scale=3"
+
+    def check(ours, expected, inputs):
+        """The corner of each box has been drawn on, and most of the frame has not."""
+        name = "G" if "G" in ours.components else "Y"
+        corners = {ours[name][r.y + r.height - 1, r.x] for r in inputs[0].rois}
+        return len(corners) <= 2 and 0.5 < (ours[name] == inputs[0][name]).mean() < 1
+
+    return Row(
+        f"overlay-{count}",
+        launch,
+        opencv,
+        formats=["GRAY8", "RGBA"],
+        sizes=["1080p", "4K"],
+        source=source,
+        check=check,
+    )
+
+
+def hides_the_faces(ours, expected, inputs):
+    return 0.02 < (ours["G"] != inputs[0]["G"]).mean() < 0.6
+
+
+def faceblur(name, properties):
+    stock = {"faceblur": f'faceblur profile="{CASCADES / HAAR}"'}
+    return Row(
+        name,
+        f"clfaceblur max-gap=0 {properties}",
+        formats=["RGB"],
+        sizes=["480p", "1080p"],
+        source=GROUP,
+        check=hides_the_faces,
+        cpu=stock,
+    )
+
+
+ROWS = [
+    overlay(8),
+    overlay(100),
+    faceblur("faceblur", ""),
+    faceblur("faceblur-upright", "max-tilt=0"),
+]

@@ -1,0 +1,208 @@
+"""clfaceblur: what it hides, how thoroughly, and for how long."""
+
+import cv2
+import numpy as np
+import pytest
+
+from support import (
+    FORMATS,
+    BusError,
+    Frame,
+    Pipeline,
+    assert_close,
+    from_rgb,
+    grid,
+    gst,
+    read_rgb,
+    run,
+)
+from support.cascade import CASCADES
+from support.faces import HEAD, boxes_of, clip_frames, overlaps, scene
+from support.gst import call
+from support.paths import DATA, YUNET
+
+METHODS = ["blur", "pixelate", "fill"]
+DETECT = "clfacedetect display=false"
+GREY = 110
+
+
+def portrait(size=160, x=200, y=120, angle=0, frame=(480, 300)):
+    """An RGB picture with one head of that size, centred there, and the place of its face."""
+    head = read_rgb(DATA / "astronaut.jpg")[HEAD]
+    head = cv2.resize(head, (size, size), interpolation=cv2.INTER_AREA)
+    matrix = cv2.getRotationMatrix2D((size / 2, size / 2), angle, 1)
+    matrix[:, 2] += x - size / 2, y - size / 2
+    rgb = cv2.warpAffine(head, matrix, frame, borderValue=(GREY,) * 3)
+    reach = size // 5
+    return rgb, np.s_[max(y - reach, 0) : y + reach, max(x - reach, 0) : x + reach]
+
+
+def detail(grey):
+    """The largest bend in brightness. Rounding alone gives a smooth ramp up to 4."""
+    return abs(cv2.Laplacian(np.ascontiguousarray(grey), cv2.CV_16S)[1:-1, 1:-1]).max()
+
+
+def is_hidden(out, face):
+    return detail(out["Y"][face]) <= 5
+
+
+def detector(kind):
+    if kind == "model" and not YUNET.exists():
+        pytest.skip("no YuNet: set CLVISION_YUNET")
+    return f'model="{YUNET}"' if kind == "model" else ""
+
+
+def hidden_area(frame):
+    """The rows and columns that are hidden, from a filled copy."""
+    filled = run("clfaceblur max-tilt=0 method=fill fill-color=0xffff00ff", frame)
+    name = "Y" if "Y" in frame.components else "G"
+    x, y, width, height = cv2.boundingRect((filled[name] != frame[name]).astype(np.uint8))
+    return slice(y & ~1, (y + height + 1) & ~1), slice(x & ~1, (x + width + 1) & ~1)
+
+
+@grid(6, format=FORMATS, method=METHODS)
+def test_every_component_is_hidden_and_the_rest_is_untouched(format, method):
+    frame = from_rgb(portrait(frame=(481, 301))[0], format)
+    rows, columns = hidden_area(frame)
+    out = run(f"clfaceblur max-tilt=0 method={method}", frame)
+    for name, got in out.components.items():
+        across, down = frame.subsampling(name)
+        area = np.s_[
+            rows.start // down : rows.stop // down, columns.start // across : columns.stop // across
+        ]
+        outside = np.ones(got.shape, bool)
+        outside[area] = False
+        assert np.array_equal(got[outside], frame[name][outside])
+
+        inner, given = got[area][1:-1, 1:-1], frame[name][area]
+        if method == "fill":
+            assert len(np.unique(inner)) == 1
+        else:
+            assert abs(inner.mean() - given.mean()) < 3
+        if method == "pixelate":
+            assert len(np.unique(inner)) <= 6 * 6
+        if method == "blur":
+            # Pairs of luma in YUY2 and UYVY share a value, which makes steps.
+            assert detail(inner) <= (10 if format in ("YUY2", "UYVY") else 5)
+
+
+def test_pixelate_gives_the_means_of_its_cells():
+    frame = from_rgb(portrait()[0], "GRAY8")
+    area = hidden_area(frame)
+    got = run("clfaceblur max-tilt=0 method=pixelate", frame).array[area]
+    means = cv2.resize(frame.array[area], (6, 6), interpolation=cv2.INTER_AREA)
+    # Each mean comes from 64 samples.
+    assert_close(cv2.resize(got, (6, 6), interpolation=cv2.INTER_NEAREST_EXACT), means, 10)
+
+
+@pytest.mark.parametrize("size", [90, 240, 900])
+def test_strength_and_margin_follow_the_size(size):
+    rgb, _ = portrait(size, size, size, frame=(2 * size, 2 * size))
+    frame = from_rgb(rgb, "GRAY8")
+    out = run("clfaceblur", frame)
+    # From the top of the hair to below the chin, at one scale.
+    head = np.s_[int(0.58 * size) : int(1.27 * size), int(0.68 * size) : int(1.32 * size)]
+    before, after = (
+        cv2.resize(f.array[head], (64, 64), None, 0, 0, cv2.INTER_AREA) for f in (frame, out)
+    )
+    assert detail(after) < detail(before) / 10
+    assert run(f"{DETECT} min-neighbors=1", out).rois == []
+
+
+@pytest.mark.parametrize("angle", [-55, -35, -15, 25, 40, 50])
+def test_a_leaning_head_is_hidden(angle):
+    rgb, face = portrait(200, 300, 140, angle)
+    frame = from_rgb(rgb, "GRAY8")
+    assert is_hidden(run("clfaceblur", frame), face)
+    if abs(angle) > 30:
+        assert not is_hidden(run("clfaceblur max-tilt=0", frame), face)
+
+
+@pytest.mark.parametrize("place", [(40, 44), (440, 262)])
+def test_a_face_in_a_corner_is_hidden(place):
+    rgb, face = portrait(160, *place, frame=(481, 301))
+    assert is_hidden(run("clfaceblur", from_rgb(rgb, "NV12")), face)
+
+
+def test_overlapping_areas_are_the_same_each_time():
+    frame = from_rgb(scene(480, 200, 3), "NV12")
+    first, second = (run("clfaceblur margin=2 min-neighbors=0", frame) for _ in range(2))
+    assert_close(first, second)
+    assert run(DETECT, first).rois == []
+
+
+def test_a_moving_face_stays_hidden_while_it_is_missed():
+    def is_hidden_at(t):
+        rgb, face = portrait(x=60 + 7 * t)
+        return is_hidden(pipeline.process(from_rgb(rgb, "GRAY8")), face)
+
+    with Pipeline("clfaceblur max-tilt=0") as pipeline:
+        assert all([is_hidden_at(t) for t in range(10)])
+        pipeline.set(min_size_width=300)
+        assert [is_hidden_at(t) for t in range(10, 42)] == [True] * 30 + [False] * 2
+
+
+def test_a_missed_face_stays_hidden_through_a_change_of_size():
+    with Pipeline("clfaceblur max-tilt=0") as pipeline:
+        pipeline.process(from_rgb(portrait()[0], "GRAY8"))
+        pipeline.set(min_size_width=600)
+        rgb, face = portrait(320, 400, 240, frame=(960, 600))
+        assert is_hidden(pipeline.process(from_rgb(rgb, "GRAY8")), face)
+
+
+def test_a_doubtful_face_is_kept_hidden_but_starts_nothing():
+    rgb, face = portrait()
+    frame = from_rgb(rgb, "GRAY8")
+    with Pipeline("clfaceblur max-gap=0 min-neighbors=999") as pipeline:
+        assert_close(pipeline.process(frame), frame)
+        for neighbors in (3, 999, 999):
+            pipeline.set(min_neighbors=neighbors)
+            assert is_hidden(pipeline.process(frame), face)
+
+
+@pytest.mark.one_tuning
+@pytest.mark.parametrize("setting", ["profile=/no/such.xml", 'profile=""', "model=/no/such.onnx"])
+def test_no_frame_passes_without_a_detector(setting):
+    with Pipeline(f"clfaceblur {setting}") as pipeline:
+        for _ in range(3):
+            pipeline.push(Frame.blank("GRAY8", 64, 48))
+        with pytest.raises(BusError, match="such|profile"):
+            pipeline.pull()
+        assert not call("gst_app_sink_try_pull_sample", "ppq", pipeline.sink, gst.SECOND // 10)
+
+
+@pytest.mark.one_tuning
+def test_it_has_the_properties_of_faceblur():
+    stock, ours = (
+        call("gst_element_factory_make", "pss", n, None) for n in ("faceblur", "clfaceblur")
+    )
+    if not stock:
+        pytest.skip("no gstreamer1.0-opencv")
+    for name in "flags min-neighbors min-size-width min-size-height scale-factor".split():
+        assert gst.get_property(ours, name) == gst.get_property(stock, name)
+    assert (CASCADES / "haarcascades" / gst.get_property(ours, "profile").split("/")[-1]).exists()
+    gst.object_unref(stock)
+    gst.object_unref(ours)
+
+
+def assert_none_is_found_again(frames, kind, method="blur"):
+    """A cascade also takes some clothes and walls for faces, so only faces found before count."""
+    before = run(f"{DETECT} {detector(kind)}", frames)
+    after = run(f"clfaceblur method={method} {detector(kind)} ! {DETECT}", frames)
+    assert any(out.rois for out in before)
+    for given, hidden in zip(before, after):
+        assert not (overlaps(boxes_of(given), boxes_of(hidden)) > 0.2).any()
+
+
+@pytest.mark.one_tuning
+@grid(2, kind=["cascade", "model"], method=METHODS)
+def test_a_cascade_finds_no_face_in_a_photo_afterwards(kind, method, extra_data):
+    for path in sorted(extra_data.glob("photos/*")):
+        assert_none_is_found_again([from_rgb(read_rgb(path), "I420")], kind, method)
+
+
+@pytest.mark.one_tuning
+@grid(2, kind=["cascade", "model"], clip=["face-demographics", "head-pose", "sister"])
+def test_a_cascade_finds_no_face_in_a_clip_afterwards(kind, clip, extra_data):
+    [path] = extra_data.glob(f"video/{clip}*")
+    assert_none_is_found_again(clip_frames(path), kind)
