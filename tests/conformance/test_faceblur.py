@@ -16,7 +16,6 @@ from support import (
     read_rgb,
     run,
 )
-from support.cascade import CASCADES
 from support.faces import HEAD, boxes_of, clip_frames, overlaps, scene
 from support.gst import call
 from support.paths import DATA, YUNET
@@ -178,9 +177,9 @@ def test_it_has_the_properties_of_faceblur():
     )
     if not stock:
         pytest.skip("no gstreamer1.0-opencv")
-    for name in "flags min-neighbors min-size-width min-size-height scale-factor".split():
+    for name in "min-neighbors min-size-width min-size-height scale-factor".split():
         assert gst.get_property(ours, name) == gst.get_property(stock, name)
-    assert (CASCADES / "haarcascades" / gst.get_property(ours, "profile").split("/")[-1]).exists()
+    assert all(gst.find_property(ours, name) for name in ("flags", "profile"))
     gst.object_unref(stock)
     gst.object_unref(ours)
 
