@@ -3,9 +3,6 @@
 
 #include <math.h>
 
-/* A message spells out this many items. Doing so for all would cost more than finding them. */
-#define MAX_LISTED 32
-
 #define RADIANS_PER_DEGREE (G_PI / 180)
 
 /* Moving */
@@ -369,7 +366,7 @@ describe (const GstCLResultMeta *self)
   GstStructure *fields =
       gst_structure_new (g_quark_to_string (self->source), "count", G_TYPE_UINT, self->count, NULL);
   const guint8 *items = gst_cl_result_meta_get_items (self);
-  guint listed = MIN (self->count, MAX_LISTED);
+  guint listed = MIN (self->count, GST_CL_MAX_LISTED);
   GValue list = G_VALUE_INIT;
 
   gst_value_array_init (&list, listed);

@@ -9,6 +9,9 @@
 
 G_BEGIN_DECLS
 
+/* A message spells out this many items. Doing so for all would cost more than finding them. */
+#define GST_CL_MAX_LISTED 32
+
 typedef enum {
   GST_CL_RESULT_KEYPOINTS, /* of GstCLKeypoint, whose values are gfloat: a descriptor */
   GST_CL_RESULT_LINES, /* of GstCLLine, which have no values */

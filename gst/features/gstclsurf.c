@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/**
+ * SECTION:element-clsurf
+ *
+ * Finds SURF keypoints (Bay et al. 2008) in the picture's brightness, and passes the frame on. They
+ * come as result meta, the strongest first, each with a descriptor of 64 floats of unit length, or
+ * 128 if extended. The response is the determinant of the Hessian, of derivatives in grey levels
+ * divided by the filter's area. It takes frames of up to 130 million pixels.
+ *
+ * SURF is patented in some countries, so the element is built only with `-Dsurf=true`.
+ *
+ * gst-launch-1.0 -m v4l2src ! clsurf max-features=500 ! cloverlay ! videoconvert ! autovideosink
+ */
+#include "gstclkeypoints.h"
+
+#include <gst/ops/gstclintegrate.h>
+
+#define KERNELS "features/surf.cl"
+#define FILTERS 4
+#define SPARE_COLUMNS 16
+
+typedef struct {
+  guint max_features, octaves;
+  gdouble hessian_threshold;
+  gboolean extended, upright;
+} Settings;
+
+static const GstCLProperty properties[] = {
+  GST_CL_MAX_FEATURES (Settings),
+  GST_CL_DOUBLE (Settings, hessian_threshold, "Response that a keypoint must exceed", 0, 1e4, 10),
+  GST_CL_UINT (Settings, octaves, "Number of times that the filters double in size", 1, 6, 4),
+  GST_CL_BOOLEAN (Settings, extended, "Give descriptors of 128 values", FALSE),
+  GST_CL_BOOLEAN (Settings, upright, "Do not turn descriptors with the picture", FALSE),
+  { NULL },
+};
+
+static GstCLPlane
+new_plane (GstCLJob *job, gint width, gint height, GstCLType type)
+{
+  return gst_cl_plane_crop (
+      gst_cl_job_scratch_plane (job, width + SPARE_COLUMNS, height, 1, type), 0, 0, width, height);
+}
+
+static void
+search_octave (
+    GstCLJob *job, const GstCLPlane *sums, const GstCLPlane *room, gint octave, GstCLList *found)
+{
+  const Settings *settings = gst_cl_job_get_settings (job);
+  gint step = 1 << octave, margin = 3 * (2 * FILTERS * step + 1) / 2;
+  gint columns = sums->width - 1 - 2 * margin;
+  gint rows = gst_cl_cover (sums->height - 1 - 2 * margin, step);
+
+  if (columns <= 2 * step || rows <= 2)
+    return;
+
+  GstCLPlane responses = gst_cl_plane_crop (room, 0, 0, columns, FILTERS * rows);
+  GstCLKernel *kernel = gst_cl_kernel_new (job, KERNELS, "respond");
+
+  gst_cl_kernel_add_input (kernel, sums);
+  gst_cl_kernel_add_output (kernel, &responses);
+  gst_cl_kernel_add_int (kernel, octave);
+  gst_cl_kernel_run_spans (kernel, &responses);
+
+  kernel = gst_cl_kernel_new (job, KERNELS, "find");
+  gint lanes = gst_cl_kernel_set_lanes (kernel, 4, 16);
+  gst_cl_kernel_add_input (kernel, &responses);
+  gst_cl_kernel_add_int (kernel, octave);
+  gst_cl_kernel_add_float (kernel, settings->hessian_threshold);
+  gst_cl_kernel_add_list (kernel, found);
+  gst_cl_kernel_run_cells (kernel, gst_cl_cover (columns - 2 * step, lanes), 2 * (rows - 2));
+}
+
+static GstCLKernel *
+new_keypoint_kernel (
+    GstCLJob *job, const gchar *name, const GstCLKeypointBatch *batch, const GstCLPlane *sums)
+{
+  GstCLKernel *kernel = gst_cl_kernel_new (job, KERNELS, name);
+
+  gst_cl_kernel_add_input (kernel, sums);
+  gst_cl_kernel_add_read (kernel, batch->storage);
+  gst_cl_kernel_add_int (kernel, batch->count);
+  gst_cl_kernel_add_write (kernel, batch->results);
+  if (gst_cl_job_get_device (job)->gpu_shapes)
+    gst_cl_kernel_set_group (kernel, 32, 1);
+  else
+    gst_cl_kernel_set_tile (kernel, 64, 1);
+  return kernel;
+}
+
+static void
+orient (GstCLJob *job, const GstCLKeypointBatch *batch, gpointer sums)
+{
+  gst_cl_kernel_run_cells (new_keypoint_kernel (job, "orient", batch, sums), batch->count, 1);
+}
+
+static void
+describe (GstCLJob *job, const GstCLKeypointBatch *batch, gpointer sums)
+{
+  const Settings *settings = gst_cl_job_get_settings (job);
+  GstCLKernel *kernel = new_keypoint_kernel (job, "describe", batch, sums);
+
+  gst_cl_kernel_add_int (kernel, settings->extended);
+  gst_cl_kernel_run_cells (kernel, batch->count, 1);
+}
+
+static void
+run (GstCLJob *job)
+{
+  const Settings *settings = gst_cl_job_get_settings (job);
+  GstCLList *found = gst_cl_job_get_state (job);
+  const GstCLPlane *luma = gst_cl_job_luma (job, gst_cl_job_input (job));
+  GstCLPlane sums = new_plane (job, luma->width + 1, luma->height + 1, GST_CL_S32);
+  GstCLPlane room = new_plane (job, luma->width, FILTERS * luma->height, GST_CL_F32);
+
+  gst_cl_integrate (job, luma, &sums, GST_CL_SUM_VALUES);
+  do {
+    gst_cl_list_begin (job, found, sizeof (GstCLKeypoint));
+    for (guint octave = 0; octave < settings->octaves; octave++)
+      search_octave (job, &sums, &room, octave, found);
+  } while (!gst_cl_list_end (job, found));
+  gst_cl_keypoints_publish (job, found, settings->max_features,
+      &(GstCLDescriber){
+          settings->upright ? NULL : orient, 1, describe, settings->extended ? 128 : 64, &sums });
+}
+
+const GstCLElementInfo gst_cl_surf = {
+  .name = "clsurf",
+  .title = "SURF",
+  .klass = "Filter/Analyzer/Video",
+  .description = "Finds SURF keypoints and their descriptors",
+  .properties = properties,
+  .settings_size = sizeof (Settings),
+  .state_size = sizeof (GstCLList),
+  .clear_state = (GDestroyNotify) gst_cl_list_clear,
+  .run = run,
+};

@@ -1,0 +1,193 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Follows the borders of a mask, in short pieces that the host joins.
+ *
+ * A border passes each end of each run once: downwards at a left end, and upwards at a right end.
+ * Such an end is a side. A side's place is that of the pixel to its right, so a mask of sides is one
+ * pixel wider than the picture. Borders are cut at each side that could be a contour's first, and at
+ * all sides in every CUT_ROWS-th row, which bounds the steps in a piece. */
+
+#include "features/list.h"
+#include "features/mask.h"
+
+#define CUT_ROWS (GPU ? 8 : 64)
+
+typedef struct {
+  int x, y; /* of the set pixel */
+  int heading; /* 1 for down, -1 for up */
+} Side;
+
+/* As in gstclfindcontours.c. */
+typedef struct {
+  uint place; /* of the first side */
+  int next; /* the piece that follows */
+  int neighbor; /* a piece of the nearest border to the left, or -1 */
+  int first_point, n_points;
+  uchar is_right_end, first_move, last_move, unused;
+} Piece;
+
+/* The first pixel from @x on, going by @step, where row @set_y is set or row @clear_y is clear. */
+INLINE int
+scan (Plane mask, int x, int step, int set_y, int clear_y)
+{
+  int i = x >> 5;
+  uint ahead = step > 0 ? ~0u << (x & (WORD - 1)) : ~0u >> (~x & (WORD - 1));
+  uint stops = (word_at (mask, i, set_y) | ~word_at (mask, i, clear_y)) & ahead;
+
+  while (!stops) {
+    i += step;
+    stops = word_at (mask, i, set_y) | ~word_at (mask, i, clear_y);
+  }
+  return i * WORD + (step > 0 ? lowest_bit (stops) : highest_bit (stops));
+}
+
+INLINE uint
+sides_in_word (Plane mask, int i, int y)
+{
+  return word_at (mask, i, y) ^ left_of_word (mask, i, y);
+}
+
+/* A contour starts at a run with nothing above it, or at a gap that is covered all over. */
+kernel void
+cut (INPUT (mask), OUTPUT (cuts))
+{
+  OPEN (mask);
+  OPEN (cuts);
+
+  FOR_EACH_CELL (i, y, cuts.width, cuts.height) {
+    uint bits = sides_in_word (mask, i, y);
+
+    if (bits && y % CUT_ROWS != 0) {
+      uint here = word_at (mask, i, y);
+      uint runs = bits & here & ~widened_word (mask, i, y - 1);
+      uint gaps = bits & ~here & word_at (mask, i, y - 1);
+
+      bits = 0;
+      FOR_EACH_BIT (bit, runs)
+        bits |= (uint) !bit_at (mask, scan (mask, i * WORD + bit, 1, y - 1, y), y - 1) << bit;
+      FOR_EACH_BIT (bit, gaps)
+        bits |= (uint) bit_at (mask, scan (mask, i * WORD + bit, 1, y, y - 1), y) << bit;
+    }
+    ROW (uint, cuts, y)[i] = bits;
+  }
+}
+
+/* Takes down the pixels at which a border turns, or all of them. */
+typedef struct {
+  global float2 *points; /* NULL only to count */
+  bool every_pixel;
+  int count;
+  uchar first_move, last_move; /* 0 for none */
+} Pen;
+
+/* From (x, y), @length pixels in one of the eight directions. */
+INLINE void
+move (Pen *pen, int x, int y, int dx, int dy, int length)
+{
+  uchar code = 1 + (dx + 1) + 3 * (dy + 1);
+  int n_points = pen->every_pixel ? length : code != pen->last_move;
+
+  if (length == 0)
+    return;
+  for (int i = 0; pen->points && i < n_points; i++)
+    pen->points[pen->count + i] = (float2) (x + i * dx, y + i * dy);
+  pen->first_move = pen->count ? pen->first_move : code;
+  pen->last_move = code;
+  pen->count += n_points;
+}
+
+INLINE Side
+next_side (Plane mask, Side side, Pen *pen)
+{
+  int x = side.x, y = side.y, step = side.heading, other_y = y + side.heading;
+
+  if (bit_at (mask, x - step, other_y)) {
+    /* The next row juts out: go onto it, and outwards along it. */
+    move (pen, x, y, -step, step, 1);
+    step = -step;
+    x += step;
+    other_y = y;
+    y += side.heading;
+  } else if (bit_at (mask, x, other_y)) {
+    move (pen, x, y, 0, step, 1);
+    return (Side){ x, other_y, step };
+  }
+
+  /* Along row y, until it ends or meets the other row. */
+  int stop = scan (mask, x + step, step, other_y, y), last = stop - step;
+
+  move (pen, x, y, step, 0, (last - x) * step);
+  if (!bit_at (mask, stop, other_y))
+    return (Side){ last, y, -step };
+  move (pen, last, y, step, step, 1);
+  return (Side){ stop, other_y, step };
+}
+
+INLINE Side
+side_at (Plane mask, int2 place)
+{
+  return bit_at (mask, place.x, place.y) ? (Side){ place.x, place.y, 1 }
+                                         : (Side){ place.x - 1, place.y, -1 };
+}
+
+/* Goes from the side at @place to the next cut, and returns that one's place. */
+INLINE int2
+follow (Plane mask, Plane cuts, int2 place, Pen *pen)
+{
+  Side side = side_at (mask, place);
+
+  do {
+    side = next_side (mask, side, pen);
+    place = (int2) (side.x + (side.heading < 0), side.y);
+  } while (!bit_at (cuts, place.x, place.y));
+  return place;
+}
+
+INLINE int
+find_neighbor (Plane mask, Plane cuts, Plane ranks, int2 place)
+{
+  int i = place.x / WORD;
+  uint sides = sides_in_word (mask, i, place.y) & low_bits (place.x % WORD);
+  Pen pen = { 0 };
+
+  while (!sides && i > 0)
+    sides = sides_in_word (mask, --i, place.y);
+  if (!sides)
+    return -1;
+  place.x = i * WORD + highest_bit (sides);
+  if (!bit_at (cuts, place.x, place.y))
+    place = follow (mask, cuts, place, &pen);
+  return rank_of (cuts, ranks, place.x, place.y);
+}
+
+kernel void
+trace (INPUT (mask), INPUT (cuts), INPUT (ranks), global const List *starts, int every_pixel,
+    global Piece *pieces, LIST (points))
+{
+  OPEN (mask);
+  OPEN (cuts);
+  OPEN (ranks);
+  int first = share_start (0, starts->count, 0), end = share_start (0, starts->count, 1), total = 0;
+
+  for (int i = first; i < end; i++) {
+    uint start = ITEMS (const uint, starts)[i];
+    int2 place = unpack_place (start);
+    Pen pen = { 0, every_pixel };
+    int2 next = follow (mask, cuts, place, &pen);
+    bool may_be_first = pack_place (next.x, next.y) >= start;
+
+    pieces[i] = (Piece){ start, rank_of (cuts, ranks, next.x, next.y),
+      may_be_first ? find_neighbor (mask, cuts, ranks, place) : -1, 0, pen.count,
+      !bit_at (mask, place.x, place.y), pen.first_move, pen.last_move };
+    total += pen.count;
+  }
+
+  int next_point = RESERVE (points, total);
+
+  for (int i = first; i < end && next_point >= 0; i++) {
+    Pen pen = { ITEMS (float2, points) + next_point, every_pixel };
+
+    follow (mask, cuts, unpack_place (pieces[i].place), &pen);
+    pieces[i].first_point = next_point;
+    next_point += pen.count;
+  }
+}
