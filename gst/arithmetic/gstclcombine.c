@@ -105,10 +105,10 @@ describe_output (gconstpointer settings, const GstCLFormat *inputs, guint n_inpu
 }
 
 const GstCLElementInfo gst_cl_combine = {
-  "clcombine",
-  "Arithmetic with two inputs",
-  "Filter/Editor/Video/Compositor",
-  "Combines two pictures or two matrices, value by value",
+  .name = "clcombine",
+  .title = "Arithmetic with two inputs",
+  .klass = "Filter/Editor/Video/Compositor",
+  .description = "Combines two pictures or two matrices, value by value",
   .properties = properties,
   .settings_size = sizeof (Settings),
   .takes = GST_CL_PICTURES | GST_CL_MATRICES,

@@ -92,10 +92,10 @@ describe_output (gconstpointer settings, const GstCLFormat *inputs, guint n_inpu
 }
 
 const GstCLElementInfo gst_cl_matmul = {
-  "clmatmul",
-  "Matrix product",
-  "Filter/Editor/Video",
-  "Multiplies two matrices",
+  .name = "clmatmul",
+  .title = "Matrix product",
+  .klass = "Filter/Editor/Video",
+  .description = "Multiplies two matrices",
   .properties = properties,
   .settings_size = sizeof (Settings),
   .takes = GST_CL_MATRICES,

@@ -197,10 +197,10 @@ describe_output (gconstpointer settings, const GstCLFormat *inputs, guint n_inpu
 }
 
 const GstCLElementInfo gst_cl_scalar = {
-  "clscalar",
-  "Arithmetic with a number",
-  "Filter/Effect/Converter/Video",
-  "Applies a number to a picture or a matrix, and turns either into the other",
+  .name = "clscalar",
+  .title = "Arithmetic with a number",
+  .klass = "Filter/Effect/Converter/Video",
+  .description = "Applies a number to a picture or a matrix, and turns either into the other",
   .properties = properties,
   .settings_size = sizeof (Settings),
   .state_size = sizeof (State),

@@ -48,10 +48,10 @@ run (GstCLJob *job)
 }
 
 const GstCLElementInfo gst_cl_stats = {
-  "clstats",
-  "Statistics",
-  "Filter/Analyzer/Video",
-  "Measures the mean, the standard deviation and the extremes of each channel",
+  .name = "clstats",
+  .title = "Statistics",
+  .klass = "Filter/Analyzer/Video",
+  .description = "Measures the mean, the standard deviation and the extremes of each channel",
   .takes = GST_CL_PICTURES | GST_CL_MATRICES,
   .gives = GST_CL_PICTURES | GST_CL_MATRICES,
   .run = run,

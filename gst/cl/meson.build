@@ -1,4 +1,5 @@
 library_sources = files(
+  'gstclaggregator.c',
   'gstclbufferpool.c',
   'gstclcache.c',
   'gstclcaps.c',
@@ -20,6 +21,7 @@ library_sources = files(
   'gstclmemory.c',
   'gstclmeta.c',
   'gstcloutput.c',
+  'gstclpairing.c',
   'gstclprogram.c',
   'gstclresultmeta.c',
   'gstclrunner.c',

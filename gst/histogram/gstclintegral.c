@@ -62,10 +62,10 @@ run (GstCLJob *job)
 }
 
 const GstCLElementInfo gst_cl_integral = {
-  "clintegral",
-  "Integral image",
-  "Filter/Converter/Video",
-  "Sums up the brightness above and to the left of each place",
+  .name = "clintegral",
+  .title = "Integral image",
+  .klass = "Filter/Converter/Video",
+  .description = "Sums up the brightness above and to the left of each place",
   .properties = properties,
   .settings_size = sizeof (Settings),
   .gives = GST_CL_INTEGER_MATRICES,

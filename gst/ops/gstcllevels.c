@@ -4,26 +4,46 @@
 /* Each band adds its counts to the total, so more bands than keep the device busy only cost. */
 #define BANDS_PER_UNIT 2
 
-GstCLStorage *
-gst_cl_count_levels (GstCLJob *job, const GstCLPlane *plane)
+#define CHANNEL_SIZE (sizeof (guint32) * GST_CL_LEVELS)
+
+static void
+count_plane (GstCLJob *job, const GstCLPlane *plane, GstCLStorage *counts, gint first_channel)
 {
   const GstCLDevice *device = gst_cl_job_get_device (job);
-  gsize size = sizeof (guint32) * GST_CL_LEVELS * plane->channels;
-  gint passes = device->gpu_shapes && device->local_memory < size ? plane->channels : 1;
-  GstCLStorage *counts = gst_cl_job_scratch (job, size);
-
-  gst_cl_job_fill (job, counts, 0, 0, size);
-
+  gboolean fits = !device->gpu_shapes || CHANNEL_SIZE * plane->channels <= device->local_memory;
+  gint passes = fits ? 1 : plane->channels;
   GstCLKernel *kernel = gst_cl_kernel_new (job, "ops/count.cl", "count_levels");
+
   gst_cl_kernel_define (kernel, "CHANNELS", plane->channels);
   gst_cl_kernel_define (kernel, "PASSES", passes);
   gst_cl_kernel_set_lanes (kernel, 16, 16);
   gst_cl_kernel_add_input (kernel, plane);
   gst_cl_kernel_add_write (kernel, counts);
+  gst_cl_kernel_add_int (kernel, first_channel);
   gst_cl_kernel_set_group (kernel, device->gpu_shapes ? 512 : 1, 1);
   gst_cl_kernel_run_groups (
       kernel, MIN (plane->height, (gint) device->compute_units * BANDS_PER_UNIT), passes);
+}
+
+GstCLStorage *
+gst_cl_count_levels_of_all (GstCLJob *job, const GstCLPlane *planes, gint n_planes)
+{
+  gint channels = 0;
+
+  for (gint i = 0; i < n_planes; i++)
+    channels += planes[i].channels;
+
+  GstCLStorage *counts = gst_cl_job_scratch (job, CHANNEL_SIZE * channels);
+  gst_cl_job_fill (job, counts, 0, 0, CHANNEL_SIZE * channels);
+  for (gint i = 0, first = 0; i < n_planes; first += planes[i++].channels)
+    count_plane (job, &planes[i], counts, first);
   return counts;
+}
+
+GstCLStorage *
+gst_cl_count_levels (GstCLJob *job, const GstCLPlane *plane)
+{
+  return gst_cl_count_levels_of_all (job, plane, 1);
 }
 
 void

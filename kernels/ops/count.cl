@@ -25,7 +25,7 @@ count_span (Plane source, int x, int y, local uint *counts)
 }
 
 kernel void
-count_levels (INPUT (source), global uint *totals)
+count_levels (INPUT (source), global uint *totals, int first_channel)
 {
   OPEN (source);
   local uint counts[COUNTED * LEVELS];
@@ -43,7 +43,7 @@ count_levels (INPUT (source), global uint *totals)
 
   for (int i = item; i < COUNTED * LEVELS; i += items) {
     if (counts[i])
-      atomic_add (totals + get_group_id (1) * LEVELS + i, counts[i]);
+      atomic_add (totals + (first_channel + get_group_id (1)) * LEVELS + i, counts[i]);
   }
 }
 
@@ -55,7 +55,7 @@ count_levels (INPUT (source), global uint *totals)
 #define TABLE_SIZE (LEVELS + 16)
 
 kernel void
-count_levels (INPUT (source), global uint *totals)
+count_levels (INPUT (source), global uint *totals, int first_channel)
 {
   OPEN (source);
   uint counts[TABLES][TABLE_SIZE] = { { 0 } };
@@ -80,7 +80,7 @@ count_levels (INPUT (source), global uint *totals)
       UNROLLED (i, TABLES / CHANNELS)
         count += counts[i * CHANNELS + channel][level];
       if (count)
-        atomic_add (totals + channel * LEVELS + level, count);
+        atomic_add (totals + (first_channel + channel) * LEVELS + level, count);
     }
   }
 }

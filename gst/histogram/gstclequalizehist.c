@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/**
+ * SECTION:element-clequalizehist
+ *
+ * Spreads the brightness of each frame evenly over 0 to 255, and keeps its colours. In YUV it
+ * changes luma alone. In RGB each channel moves as far as the pixel's grey does.
+ *
+ * gst-launch-1.0 v4l2src ! clequalizehist ! videoconvert ! autovideosink
+ */
+#include <gst/ops/gstcllevels.h>
+
+static void
+equalize (GstCLJob *job, const GstCLPlane *source, const GstCLPlane *target)
+{
+  GstCLStorage *counts = gst_cl_count_levels (job, source);
+  GstCLStorage *table = gst_cl_job_scratch (job, GST_CL_LEVELS);
+  GstCLKernel *kernel = gst_cl_kernel_new (job, "histogram/equalize.cl", "make_table");
+
+  gst_cl_kernel_add_read (kernel, counts);
+  gst_cl_kernel_add_write (kernel, table);
+  gst_cl_kernel_add_int (kernel, source->width * source->height);
+  gst_cl_kernel_set_group (kernel, 1, 1);
+  gst_cl_kernel_run (kernel, 1, 1);
+  gst_cl_map_levels (job, source, target, table, 0);
+}
+
+static void
+equalize_rgb (GstCLJob *job, const GstCLImage *input)
+{
+  const GstVideoFormatInfo *info = gst_video_format_get_info (input->format.video);
+  const GstCLPlane *before = gst_cl_job_luma (job, input);
+  const GstCLPlane *after =
+      gst_cl_job_scratch_plane (job, before->width, before->height, 1, GST_CL_U8);
+
+  equalize (job, before, after);
+
+  GstCLKernel *kernel = gst_cl_kernel_new (job, "histogram/relight.cl", "relight");
+  gint lanes = gst_cl_kernel_set_lanes (kernel, 2, 16);
+
+  gst_cl_kernel_define (kernel, "CHANNELS", input->planes[0].channels);
+  gst_cl_kernel_define (kernel, "FIRST_COLOR", (gint) MIN (info->poffset[0], info->poffset[2]));
+  gst_cl_kernel_add_input (kernel, input->planes);
+  gst_cl_kernel_add_input (kernel, before);
+  gst_cl_kernel_add_input (kernel, after);
+  gst_cl_kernel_add_output (kernel, gst_cl_job_output (job)->planes);
+  gst_cl_kernel_run_cells (kernel, gst_cl_cover (before->width, 2 * lanes), before->height);
+}
+
+static void
+run (GstCLJob *job)
+{
+  const GstCLImage *input = gst_cl_job_planar (job, gst_cl_job_input (job));
+
+  if (gst_cl_format_is_rgb (&input->format)) {
+    equalize_rgb (job, input);
+    return;
+  }
+
+  const GstCLImage *output = gst_cl_job_planar_output (job);
+  equalize (job, input->planes, output->planes);
+  for (gint i = 1; i < input->n_planes; i++)
+    gst_cl_copy_plane (job, &input->planes[i], &output->planes[i]);
+}
+
+const GstCLElementInfo gst_cl_equalizehist = {
+  .name = "clequalizehist",
+  .title = "Histogram equalisation",
+  .klass = "Filter/Effect/Video",
+  .description = "Spreads the brightness evenly over all levels",
+  .run = run,
+};
