@@ -63,7 +63,7 @@ count_each (GstCLJob *job, const Settings *settings)
   }
 
   g_autofree guint32 *levels = g_new (guint32, (gsize) n_rows * GST_CL_LEVELS);
-  guint32 *counts = g_new0 (guint32, (gsize) bins.count * settings->bins);
+  guint32 *counts = g_new0 (guint32, (gsize) GST_CL_MAX_CHANNELS * settings->bins);
 
   gst_cl_job_read (job, gst_cl_count_levels_of_all (job, planes, n_planes), 0, levels,
       sizeof *levels * n_rows * GST_CL_LEVELS);

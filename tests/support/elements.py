@@ -15,6 +15,7 @@ from .pipeline import Pipeline, run
 
 # What follows the name in a launch line, where the defaults fail or leave nothing to do.
 NEEDS = {
+    "clbackproject": "region-type=face bins=8",
     "clcvtcolor": "! video/x-raw,format=Y444",
     "clrotate": "angle=0.3",
     "clflip": "video-direction=90r",
@@ -25,7 +26,7 @@ NEEDS = {
 }
 
 # These carry something over from frame to frame on purpose.
-REMEMBERS = {"clfaceblur", "clkmeans", "cltrack"}
+REMEMBERS = {"clbackproject", "clfaceblur", "clkmeans", "cltrack"}
 
 # The size of each input for a given size, where they cannot all be the same.
 INPUT_SIZES = {"clmatmul": lambda width, height: [(width, height), (height, width)]}
