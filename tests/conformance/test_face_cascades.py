@@ -25,9 +25,9 @@ SAME_WINDOWS = 0.995
 RECIPES = [
     Recipe("old-tilted-trees", (15, 22), (3, 5, 60), nodes=3, tilted=True, old=True),
     Recipe("lbp-trees", (21, 10), (2, 4, 40), nodes=2, lbp=True),
-    Recipe("fractional-weights", weight=0.37),
+    Recipe("fractional-weights", weight=0.37, strictness=-0.7),
     Recipe("tilted-stumps", (33, 17), (4, 200), tilted=True),
-    Recipe("large-window", (250, 130)),
+    Recipe("large-window", (250, 130), strictness=-0.7),
     Recipe("large-lbp-window", (120, 150), (2, 3, 60), lbp=True),
     Recipe("least-window", (3, 3), (3,), lbp=True),
 ]
