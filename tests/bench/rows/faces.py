@@ -12,7 +12,12 @@ from support.faces import agreement, boxes_of, scene
 from support.paths import EXTRA_DATA
 
 HAAR = "haarcascades/haarcascade_frontalface_default.xml"
-classifier = functools.cache(Cascade)
+
+
+@functools.cache
+def classifier(path, opencl):
+    """One that has once run on the CPU never tries OpenCL again."""
+    return Cascade(path)
 
 
 def from_photo(name, heads):
@@ -32,16 +37,16 @@ def blank(format, width, height, turn):
     return Frame.blank(format, width, height)
 
 
+def detect(path, opencl, plane):
+    def prepare():
+        rgb = plane.channels == 3
+        return Image(cv2.cvtColor(plane.src, cv2.COLOR_RGB2GRAY) if rgb else plane.src, opencl)
+
+    return classifier(path, opencl).detect(plane.once(prepare))
+
+
 def row(name, path, source, sizes=("1080p",), format="GRAY8", stock=False):
-    def native(plane):
-        return classifier(path).detect(plane.once(lambda: Image(grey(plane.src))))
-
-    def opencl(plane):
-        return classifier(path).detect(plane.once(lambda: Image(grey(plane.src), opencl=True)))
-
-    def grey(array):
-        return cv2.cvtColor(array, cv2.COLOR_RGB2GRAY) if array.ndim == 3 else array
-
+    native, opencl = (functools.partial(detect, path, on_device) for on_device in (False, True))
     profile = f'display=false profile="{CASCADES / path}"'
     return Row(
         name,
