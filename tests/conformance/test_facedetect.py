@@ -133,7 +133,8 @@ def test_no_profile_is_an_error():
 
 
 def test_display_draws_an_ellipse_around_each_face():
-    frame = from_rgb(RGB, "RGBx")
+    """The photo is dimmed, so that no pixel already has the colour of a line."""
+    frame = from_rgb(RGB // 2, "RGBx")
     out = run("clfacedetect", frame)
     changed = (out.array[..., :3] != frame.array[..., :3]).any(axis=2)
     line, band = np.zeros((2, *changed.shape), np.uint8)
