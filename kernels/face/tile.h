@@ -18,9 +18,6 @@
 #define TAP_SHIFT 16
 #define TAP_ONE 256
 
-/* A GPU hides the latency of loads by having several rows under way. */
-#define SHRINK_UNROLL (LANES > 1 ? 1 : 4)
-
 typedef struct {
   int x_taps, y_taps;
   int columns, rows;
@@ -127,7 +124,6 @@ shrink (SCRATCH Scratch *scratch, Tile tile, Plane picture, global const uint *t
     Uints weights = from_array (fractions);
     Uints lower = 0;
     int lower_y = -1;
-#pragma unroll SHRINK_UNROLL
     for (int y = top; y < min (top + band_rows, rows); y++) {
       uint tap = taps[tile.y_taps + y], weight = tap & 0xffff;
       int upper_y = tap >> TAP_SHIFT;
@@ -192,7 +188,6 @@ integrate (SCRATCH Scratch *scratch, Tile tile, bool squared)
   for (int x = worker (); GROUP > 1 && x < length; x += workers ()) {
     uint sum = 0;
 
-#pragma unroll 4
     for (int y = 1; y < height; y++) {
       sum += scratch->sums[y * STRIDE + x];
       scratch->sums[y * STRIDE + x] = sum;
