@@ -17,13 +17,14 @@ LINE = "{:<24} {:<9} {:>9} {:>9} {:>9} {:>8} {:>7} {:>7}  {}"
 
 def parse_arguments():
     parser = argparse.ArgumentParser(prog="tests/bench/run", description=__doc__)
-    parser.add_argument("names", nargs="*", help="patterns for FAMILY/ROW, startup or soak")
+    parser.add_argument("names", nargs="*", help="patterns for FAMILY/ROW, startup, streams or soak")
     parser.add_argument("--sizes", help="such as 480p,1080p,4K,1281x723 (default: each row's)")
     parser.add_argument("--formats", help="those of each row's to time; +YUY2 forces another")
     parser.add_argument("--json", type=Path, help="also write the results to this file")
     parser.add_argument("--cpu-time", action="store_true", help="CPU time, one thread each side")
     parser.add_argument("--batches", type=int, default=7, help="timings to take the median of")
     parser.add_argument("--peers", choices=["cpu", "gpu", "none"], help="default: as the device")
+    parser.add_argument("--streams", type=int, help="live at once (default: 32, or 1 on a CPU)")
     parser.add_argument("--list", action="store_true", help="only name the rows")
     return parser.parse_args()
 
@@ -39,6 +40,7 @@ import ours  # noqa: E402
 import peers  # noqa: E402
 import soak  # noqa: E402
 import startup  # noqa: E402
+import streams  # noqa: E402
 from clock import Clock  # noqa: E402
 from row import SIZES, OwnTimer  # noqa: E402
 from support import device, driver  # noqa: E402
@@ -178,11 +180,17 @@ def main():
         report["startup"] = startup.measure()
         startup.show(report["startup"])
         save(report)
+    live = report["streams"] = []
+    for name in streams.FRAGMENTS:
+        if is_chosen(f"streams/{name}"):
+            live.append(streams.measure(name, options.streams or (32 if ours.is_gpu() else 1)))
+            streams.show(live[-1])
+            save(report)
 
     if ratios := [result["ratio"] for result in results if "ratio" in result]:
         mean = statistics.geometric_mean(ratios)
         print(f"ratio: geometric mean {mean:.2f}, least {min(ratios):.2f}")
-    return int(not all(result["right"] for result in results))
+    return int(not all(result["right"] for result in results + live))
 
 
 sys.exit(main())

@@ -35,49 +35,77 @@ def _offered_pool(pad, frame):
     return pool.value
 
 
-def time_fragment(clock, fragment, turns, memory):
-    """Returns milliseconds, the output for turns[0], and whether that is the input passed on."""
-    with contextlib.ExitStack() as stack:
+class Feeder(contextlib.ExitStack):
+    """A fragment that gets its frames straight from timing.c. Use it in a `with` statement."""
 
-        def own(pointer, release=gst.object_unref):
-            stack.callback(release, pointer)
-            return pointer
+    def __init__(self, fragment, turns, memory):
+        super().__init__()
+        try:
+            self._start(fragment, turns, memory)
+        except BaseException:
+            self.close()
+            raise
 
-        def pad(element, name):
-            return own(call("gst_element_get_static_pad", "pps", element, name))
+    def _own(self, pointer, release=gst.object_unref):
+        self.callback(release, pointer)
+        return pointer
 
+    def _pad(self, element, name):
+        return self._own(call("gst_element_get_static_pad", "pps", element, name))
+
+    def _start(self, fragment, turns, memory):
         allocator = None
         if memory == "device":
-            allocator = own(device.shared_context().new_allocator())
-        frames = [own(buffers.to_buffer(f, allocator), gst.unref) for t in turns for f in t]
+            allocator = self._own(device.shared_context().new_allocator())
+        frames = [self._own(buffers.to_buffer(f, allocator), gst.unref) for t in turns for f in t]
 
         # One frame the ordinary way, which negotiates; the rest go straight to the pads.
-        pipeline = stack.enter_context(Pipeline(fragment, len(turns[0])))
+        pipeline = self._pipeline = self.enter_context(Pipeline(fragment, len(turns[0])))
         pipeline.push(*turns[0], allocator=allocator)
         gst.unref(pipeline.pull_sample())
-        pads = [pad(source, "src") for source in pipeline.sources]
-        feed = _Feed((C.c_void_p * len(pads))(*pads), (C.c_void_p * len(frames))(*frames))
-        feed.output, feed.read = pad(pipeline.sink, "sink"), memory != "device"
+        pads = [self._pad(source, "src") for source in pipeline.sources]
+        feed = self._feed = _Feed(*((C.c_void_p * len(each))(*each) for each in (pads, frames)))
+        feed.output, feed.read = self._pad(pipeline.sink, "sink"), memory != "device"
         feed.n_inputs, feed.n_turns, feed.pushed = len(pads), len(turns), 1
+        self.callback(lambda: feed.last and gst.unref(feed.last))
         if memory == "pool":
-            feed.pool = own(_offered_pool(pads[0], turns[0][0]))
-            stack.callback(call, "gst_buffer_pool_set_active", "ipi", feed.pool, False)
+            feed.pool = self._own(_offered_pool(pads[0], turns[0][0]))
+            self.callback(call, "gst_buffer_pool_set_active", "ipi", feed.pool, False)
 
-        def batch(count):
-            try:
-                gst.checked(helper, "bench_feed", "ipu", C.byref(feed), count)
-            except RuntimeError:
-                pipeline.take_messages()  # raises the cause, if the bus has it
-                raise
+    def _run(self, function, signature, *arguments):
+        try:
+            gst.checked(helper, function, "ip" + signature, C.byref(self._feed), *arguments)
+        except RuntimeError:
+            self._pipeline.take_messages()  # raises the cause, if the bus has it
+            raise
 
-        milliseconds = clock.measure(batch, len(turns))
-        pipeline.drop_messages()
-        batch(1)
-        caps = own(call("gst_pad_get_current_caps", "pp", feed.output), gst.unref)
-        output = buffers.to_frame(own(feed.last, gst.unref), caps)
-        output.messages = pipeline.take_messages()
-        first, last = (call("gst_buffer_peek_memory", "ppu", b, 0) for b in (frames[0], feed.last))
-        return milliseconds, output, first == last
+    def batch(self, count):
+        """Queues `count` frames, and waits for the last."""
+        self._run("bench_feed", "u", count)
+
+    def live(self, count, start):
+        """Feeds as a camera would from time.monotonic() `start`. Returns each delay in seconds."""
+        delays = (C.c_double * count)()
+        self._run("bench_feed_live", "udp", count, start, delays)
+        return list(delays)
+
+    def output(self):
+        """The output for turns[0], and whether that is the input passed on."""
+        feed = self._feed
+        self._pipeline.drop_messages()
+        self.batch(1)
+        caps = self._own(call("gst_pad_get_current_caps", "pp", feed.output), gst.unref)
+        output = buffers.to_frame(feed.last, caps)
+        output.messages = self._pipeline.take_messages()
+        ends = feed.frames[0], feed.last
+        first, last = (call("gst_buffer_peek_memory", "ppu", buffer, 0) for buffer in ends)
+        return output, first == last
+
+
+def time_fragment(clock, fragment, turns, memory):
+    """Returns milliseconds, the output for turns[0], and whether that is the input passed on."""
+    with Feeder(fragment, turns, memory) as feeder:
+        return clock.measure(feeder.batch, len(turns)), *feeder.output()
 
 
 @functools.cache

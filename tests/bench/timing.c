@@ -24,6 +24,7 @@ typedef struct {
 } Batch;
 
 gboolean bench_feed (Feed *feed, guint count, GError **error);
+gboolean bench_feed_live (Feed *feed, guint count, gdouble start, gdouble *delays, GError **error);
 gboolean bench_is_gpu (GstCLContext *context);
 
 static GstPadProbeReturn
@@ -79,9 +80,9 @@ push_turn (Feed *feed, guint turn)
   return TRUE;
 }
 
-/* Pushes @count turns, ending on the first frame, and waits until the last result is complete. */
-gboolean
-bench_feed (Feed *feed, guint count, GError **error)
+/* Pushes @count turns, ending on @last, and waits until its result is complete. */
+static gboolean
+push_batch (Feed *feed, guint count, guint last, GError **error)
 {
   g_autoptr (GAsyncQueue) done = g_async_queue_new ();
   Batch batch = { feed, count, done };
@@ -90,7 +91,7 @@ bench_feed (Feed *feed, guint count, GError **error)
 
   gst_clear_buffer (&feed->last);
   for (guint i = count; flowing && i-- > 0;)
-    flowing = push_turn (feed, i % feed->n_turns);
+    flowing = push_turn (feed, (last + i) % feed->n_turns);
   if (flowing)
     feed->last = g_async_queue_timeout_pop (done, PATIENCE / GST_USECOND);
   gst_pad_remove_probe (feed->output, probe);
@@ -102,6 +103,34 @@ bench_feed (Feed *feed, guint count, GError **error)
   for (guint i = 0; i < gst_buffer_n_memory (feed->last); i++) {
     if (!gst_cl_memory_wait (gst_buffer_peek_memory (feed->last, i), error))
       return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean
+bench_feed (Feed *feed, guint count, GError **error)
+{
+  return push_batch (feed, count, 0, error);
+}
+
+static gdouble
+seconds_since (gdouble time)
+{
+  return (gdouble) g_get_monotonic_time () / G_USEC_PER_SEC - time;
+}
+
+/* Frames fall due at FRAME_RATE from @start on. @delays are from then to each one's result. */
+gboolean
+bench_feed_live (Feed *feed, guint count, gdouble start, gdouble *delays, GError **error)
+{
+  for (guint i = 0; i < count; i++) {
+    gdouble due = start + (gdouble) i / FRAME_RATE, early = -seconds_since (due);
+
+    if (early > 0)
+      g_usleep ((gulong) (early * G_USEC_PER_SEC));
+    if (!push_batch (feed, 1, i, error))
+      return FALSE;
+    delays[i] = seconds_since (due);
   }
   return TRUE;
 }
