@@ -78,6 +78,11 @@ weigh (Levels levels, Levels weights)
 {
 #if defined(__AVX2__) && LANES == 16
   return __builtin_ia32_pmulhrsw256 (levels, weights);
+#elif defined(__AVX512BW__) && LANES == 32
+  return __builtin_ia32_pmulhrsw512 (levels, weights);
+#elif defined(__AVX2__) && LANES == 32
+  return (Levels) (__builtin_ia32_pmulhrsw256 (levels.lo, weights.lo),
+      __builtin_ia32_pmulhrsw256 (levels.hi, weights.hi));
 #else
   return to_shorts (
       (to_ints (levels) * to_ints (weights) + (1 << (WEIGHT_BITS - 1))) >> WEIGHT_BITS);

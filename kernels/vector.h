@@ -157,6 +157,18 @@ round_bytes (Floats value)
 #endif
 }
 
+#define CACHE_LINE 64
+
+/* Has a CPU load a line of its cache before it is needed, which it does not do by itself in a loop
+ * over several rows. Any address will do, also one outside all buffers. */
+INLINE void
+fetch_early (global const uchar *address)
+{
+#if NATIVE_VECTORS
+  __builtin_prefetch ((const void *) (size_t) address, 0, 2);
+#endif
+}
+
 /* LANES bytes at any address. */
 INLINE Bytes
 load_bytes (global const uchar *address)

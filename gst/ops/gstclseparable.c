@@ -32,10 +32,10 @@ static GstCLTiling
 choose_tiling (GstCLJob *job, GstCLKernel *kernel, const GstCLPlanes *planes, gint reach)
 {
   if (!gst_cl_job_get_device (job)->gpu_shapes) {
-    gint length = GST_ROUND_UP_64 (gst_cl_planes_get_row_length (planes));
+    gint length = GST_ROUND_UP_128 (gst_cl_planes_get_row_length (planes));
+    gsize line = sizeof (gfloat) * (length + 2 * GST_ROUND_UP_128 (reach));
 
-    return (
-        GstCLTiling){ length, CPU_BAND, (length + 2 * GST_ROUND_UP_64 (reach)) * sizeof (gfloat) };
+    return (GstCLTiling){ length, CPU_BAND, line };
   }
 
   /* The first pass also covers the reach, and should keep every work-item of a row busy. */
@@ -69,6 +69,9 @@ run (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *filters, gb
     reach = MAX (reach, get_reach (&filters[i].across, channels));
   }
 
+  gboolean bytes = planes->sources[0].type == GST_CL_U8 && planes->targets[0].type == GST_CL_U8;
+
+  gst_cl_kernel_set_lanes (kernel, 4, smooth && bytes ? 32 : 16);
   gst_cl_kernel_define (kernel, "BAND", CPU_BAND);
   gst_cl_kernel_define (kernel, "SMOOTH", smooth);
   gst_cl_kernel_define (kernel, "FLOAT_SOURCE", planes->sources[0].type == GST_CL_F32);

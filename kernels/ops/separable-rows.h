@@ -4,20 +4,41 @@
 #define MAX_RADIUS 127
 #define SPANS 4
 #define STEP (SPANS * LANES)
+#define TARGET_SIZE (FLOAT_TARGET ? 4 : 1)
 
 /* By distance from the middle. A SMOOTH filter adds the two values at each distance first. */
 typedef struct {
   Level middle_and_after[MAX_RADIUS + 1], before[MAX_RADIUS + 1];
+  ushort extra_bits;
 } Weights;
 
+/* In 16 bits each product is rounded, and those of a long filter would add up to a whole level. But
+ * its weights are small, and its sums have no sign, which leaves room for two more bits. */
 INLINE void
 read_weights (Weights *weights, global const float *middle, int radius, int step)
 {
+  weights->extra_bits = FLOAT_LEVELS ? 0 : 2;
+  for (int i = 0; i <= radius; i++)
+    if (middle[i * step] >= 0.25f)
+      weights->extra_bits = 0;
+
   for (int i = 0; i <= radius; i++) {
     /* The middle counts as a pair too. */
-    weights->middle_and_after[i] = to_weight (middle[i * step] * (i == 0 ? 0.5f : 1));
-    weights->before[i] = to_weight (middle[-i * step] * (i == 0 ? 0.5f : 1));
+    float gain = (1 << weights->extra_bits) * (i == 0 ? 0.5f : 1);
+
+    weights->middle_and_after[i] = to_weight (middle[i * step] * gain);
+    weights->before[i] = to_weight (middle[-i * step] * gain);
   }
+}
+
+INLINE Levels
+finish_sum (Levels sum, const Weights *weights)
+{
+#if FLOAT_LEVELS
+  return sum;
+#else
+  return to_shorts (to_ushorts (sum) >> weights->extra_bits);
+#endif
 }
 
 INLINE Levels
@@ -41,33 +62,47 @@ load_levels (global const Value *address, int count)
 
 #if defined(__AVX2__) && !FLOAT_LEVELS
 
-/* AVX2 widens, adds and scales the bytes of two rows in two instructions, but leaves the second and
- * third quarter of each 32 results swapped. */
-typedef char Wide __attribute__ ((ext_vector_type (32)));
+/* x86 widens, adds and scales the bytes of two rows in two instructions. Of each 16 results, the
+ * first vector gets 8 and the second the others. */
+typedef char Wide __attribute__ ((ext_vector_type (64)));
 typedef Wide LooseWide __attribute__ ((aligned (1), may_alias));
 
-#define MIX_4(i) i, i + 32, i + 1, i + 33, i + 2, i + 34, i + 3, i + 35
+#define MIX_4(i) i, i + 64, i + 1, i + 65, i + 2, i + 66, i + 3, i + 67
 #define MIX_8(i) MIX_4 (i), MIX_4 (i + 4)
+#define MIX(a, b, i) \
+  __builtin_shufflevector (a, b, MIX_8 (i), MIX_8 (i + 16), MIX_8 (i + 32), MIX_8 (i + 48))
+
+INLINE Levels
+add_neighbors (Wide bytes)
+{
+  Wide unit = LEVEL_UNIT;
+
+#ifdef __AVX512BW__
+  return __builtin_ia32_pmaddubsw512 (bytes, unit);
+#else
+  return (Levels) (__builtin_ia32_pmaddubsw256 (bytes.lo, unit.lo),
+      __builtin_ia32_pmaddubsw256 (bytes.hi, unit.hi));
+#endif
+}
 
 INLINE void
 add_rows (Levels sums[2], global const Value *above, global const Value *below,
     const Weights *weights, int distance)
 {
   Wide a = LOAD (Wide, global, above), b = LOAD (Wide, global, below);
-  Wide unit = LEVEL_UNIT;
-  Wide mixed[2] = { __builtin_shufflevector (a, b, MIX_8 (0), MIX_8 (16)),
-    __builtin_shufflevector (a, b, MIX_8 (8), MIX_8 (24)) };
+  Levels weight = weights->middle_and_after[distance];
 
-  UNROLLED (i, 2)
-    sums[i] += weigh (
-        __builtin_ia32_pmaddubsw256 (mixed[i], unit), (Levels) weights->middle_and_after[distance]);
+  sums[0] += weigh (add_neighbors (MIX (a, b, 0)), weight);
+  sums[1] += weigh (add_neighbors (MIX (a, b, 8)), weight);
 }
 
 INLINE void
 store_sums (SHARED Level *line, const Levels sums[2])
 {
-  STORE (Levels, SHARED, line, (Levels) (sums[0].lo, sums[1].lo));
-  STORE (Levels, SHARED, line + LANES, (Levels) (sums[0].hi, sums[1].hi));
+  Levels a = sums[0], b = sums[1];
+
+  STORE (Levels, SHARED, line, (Levels) (a.lo.lo, b.lo.lo, a.lo.hi, b.lo.hi));
+  STORE (Levels, SHARED, line + LANES, (Levels) (a.hi.lo, b.hi.lo, a.hi.hi, b.hi.hi));
 }
 
 #else
@@ -90,19 +125,30 @@ store_sums (SHARED Level *line, const Levels sums[2])
 
 #endif
 
+/* Each pass has the memory of the other one fetched meanwhile. */
+INLINE void
+fetch_step (global const uchar *address, int value_size)
+{
+  UNROLLED (i, STEP * value_size / CACHE_LINE)
+    fetch_early (address + i * CACHE_LINE);
+}
+
 /* @rows is given by its middle. The last step goes back as far as it must to stay in the row. */
 INLINE void
 filter_down (global const Value *const *rows, const Weights *weights, int radius, int length,
-    SHARED Level *restrict line)
+    SHARED Level *restrict line, global const uchar *target)
 {
   for (int start = 0; start < length; start += STEP) {
     size_t x = min (start, length - STEP);
     Levels sums[SPANS] = { 0 };
 
+    fetch_step (target + x * TARGET_SIZE, TARGET_SIZE);
     for (int distance = 0; distance <= radius; distance++)
       UNROLLED (i, SPANS / 2)
         add_rows (sums + 2 * i, rows[-distance] + x + 2 * i * LANES,
             rows[distance] + x + 2 * i * LANES, weights, distance);
+    UNROLLED (i, SPANS)
+      sums[i] = finish_sum (sums[i], weights);
     UNROLLED (i, SPANS / 2)
       store_sums (line + x + 2 * i * LANES, sums + 2 * i);
   }
@@ -119,7 +165,7 @@ filter_down_narrow (global const Value *const *rows, const Weights *weights, int
     for (int distance = 0; distance <= radius; distance++)
       sum += weigh_pair (load_levels (rows[-distance] + x, length - x),
           load_levels (rows[distance] + x, length - x), weights, distance);
-    STORE (Levels, SHARED, line + x, sum);
+    STORE (Levels, SHARED, line + x, finish_sum (sum, weights));
   }
 }
 
@@ -139,6 +185,8 @@ sum_across (SHARED const Level *line, const Weights *weights, int radius, size_t
     UNROLLED (i, SPANS)
       sums[i] += weigh_pair (LOAD (Levels, SHARED, line + i * LANES - distance * channels),
           LOAD (Levels, SHARED, line + i * LANES + distance * channels), weights, distance);
+  UNROLLED (i, SPANS)
+    sums[i] = finish_sum (sums[i], weights);
 }
 
 INLINE void
@@ -147,77 +195,32 @@ store_step (global uchar *target, size_t x, const Levels sums[SPANS])
 #if FLOAT_TARGET
   UNROLLED (i, SPANS)
     STORE (Floats, global, (global float *) target + x + i * LANES, sums[i]);
-#elif FLOAT_LEVELS
+#else
   UNROLLED (i, SPANS)
     STORE (Bytes, global, target + x + i * LANES, round_levels (sums[i]));
-#else
-  /* Two vectors narrow as one in fewer instructions. */
-  typedef short Pair __attribute__ ((ext_vector_type (2 * LANES)));
-  typedef uchar Narrow __attribute__ ((ext_vector_type (2 * LANES)));
-  typedef Narrow LooseNarrow __attribute__ ((aligned (1), may_alias));
-
-  UNROLLED (i, SPANS / 2) {
-    Pair pair = ((Pair) (sums[2 * i], sums[2 * i + 1]) + (short) (LEVEL_UNIT / 2)) >> LEVEL_BITS;
-
-    pair = pair < (Pair) 0 ? (Pair) 0 : pair;
-    pair = pair > (Pair) 255 ? (Pair) 255 : pair;
-    STORE (Narrow, global, target + x + 2 * i * LANES, __builtin_convertvector(pair, Narrow));
-  }
 #endif
 }
 
 INLINE void
 filter_across (SHARED const Level *restrict line, const Weights *weights, int radius, int channels,
-    Floats deltas, int length, global uchar *restrict target)
+    Floats deltas, int length, global uchar *restrict target, global const Value *next)
 {
   for (int start = 0; start < length; start += STEP) {
     size_t x = min (start, length - STEP);
     Levels sums[SPANS];
 
+    fetch_step ((global const uchar *) (next + x), sizeof (Value));
     sum_across (line + x, weights, radius, channels, deltas, sums);
     store_step (target, x, sums);
   }
 }
-
-/* With a constant radius, the loop over the weights unrolls and they stay in registers. */
-#define WITH_RADIUS(value, call) \
-  switch (FLOAT_LEVELS ? -1 : (value)) { \
-    case 1: { \
-      enum { \
-        RADIUS = 1 \
-      }; \
-      call; \
-    } break; \
-    case 2: { \
-      enum { \
-        RADIUS = 2 \
-      }; \
-      call; \
-    } break; \
-    case 3: { \
-      enum { \
-        RADIUS = 3 \
-      }; \
-      call; \
-    } break; \
-    case 4: { \
-      enum { \
-        RADIUS = 4 \
-      }; \
-      call; \
-    } break; \
-    default: { \
-      const int RADIUS = (value); \
-      call; \
-    } \
-  }
 
 INLINE void
 filter_tile (Tile tile, Filter filter)
 {
   int length = tile.columns, channels = tile.source.channels, reach = filter.x_radius * channels;
   SHARED Level *line = (SHARED Level *) tile.workspace + cover (reach, STEP) * STEP;
-  global const Value *rows[2 * MAX_RADIUS + BAND];
+  global const Value *rows[2 * MAX_RADIUS + BAND + 1];
   Weights across, down;
   int before[4 * MAX_RADIUS], after[4 * MAX_RADIUS];
   Level black[4];
@@ -225,7 +228,7 @@ filter_tile (Tile tile, Filter filter)
 
   read_weights (&across, filter.across, filter.x_radius, channels);
   read_weights (&down, filter.down, filter.y_radius, 1);
-  for (int i = 0; i < tile.rows + 2 * filter.y_radius; i++)
+  for (int i = 0; i <= tile.rows + 2 * filter.y_radius; i++)
     rows[i] = (global const Value *) source_row (tile, tile.y - filter.y_radius + i);
   for (int i = 0; i < reach; i++) {
     before[i] = source_column (tile, i - reach);
@@ -238,11 +241,12 @@ filter_tile (Tile tile, Filter filter)
 
   for (int y = 0; y < tile.rows; y++) {
     global const Value *const *middle = rows + y + filter.y_radius;
+    global uchar *target = row (tile.target, tile.y + y);
 
     if (length < STEP)
       filter_down_narrow (middle, &down, filter.y_radius, length, line);
     else
-      WITH_RADIUS (filter.y_radius, filter_down (middle, &down, RADIUS, length, line));
+      filter_down (middle, &down, filter.y_radius, length, line, target);
 
     /* The borders are copies of what the first pass made. */
     for (int i = 0; i < reach; i++) {
@@ -257,9 +261,8 @@ filter_tile (Tile tile, Filter filter)
       for (int x = 0; x < length; x += LANES)
         store_result (tile.target, x, tile.y + y, sums[x / LANES]);
     } else {
-      WITH_RADIUS (filter.x_radius,
-          filter_across (line, &across, RADIUS, channels, filter.deltas, length,
-              row (tile.target, tile.y + y)));
+      filter_across (line, &across, filter.x_radius, channels, filter.deltas, length, target,
+          middle[filter.y_radius + 1]);
     }
   }
 }

@@ -69,9 +69,10 @@ def test_a_photo_is_as_opencv_blurs_it():
     assert_close(run("clgaussian", frame), cv2.GaussianBlur(frame.array, (0, 0), 1.2), OPENCV)
 
 
-@pytest.mark.parametrize("sigma", [0.01, 1.2, 7, 30, 100])
+@pytest.mark.parametrize("sigma", [0.01, 1.2, 7, 30, 60, 100])
 def test_flat_pictures_stay_exactly_flat(sigma):
-    frames = [Frame.of(np.full((4, 70), level, np.uint8)) for level in range(256)]
+    levels = [*range(0, 256, 2), *range(1, 256, 2)]  # in narrow rows, and in wider ones
+    frames = [Frame.of(np.full((4, 70 << level % 2), level, np.uint8)) for level in levels]
     for out, frame in zip(run(f"clgaussian sigma={sigma}", frames), frames, strict=True):
         assert_close(out, frame)
 
