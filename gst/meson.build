@@ -27,3 +27,5 @@ plugin = shared_library('gstclvision', sources,
   gnu_symbol_visibility: 'hidden',
   install: true,
   install_dir: get_option('libdir') / 'gstreamer-1.0')
+
+executable('gst-cl-devices-1.0', 'devices.c', dependencies: gstcl_dep, install: true)

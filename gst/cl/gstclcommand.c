@@ -66,9 +66,9 @@ choose_stream (GstCLJob *job)
 
   if (stream)
     return stream;
-  if (!job->own_stream)
+  if (!job->own_stream && !job->context->has_foreign_queue)
     job->own_stream =
-        gst_cl_stream_new (job->context->handle, job->context->device->id, &job->error);
+        gst_cl_stream_new (job->context->handle, job->context->device->id, NULL, &job->error);
   return gst_cl_stream_ref (job->own_stream ? job->own_stream : job->context->stream);
 }
 

@@ -21,6 +21,7 @@ struct _GstCLContext {
   GstCLDevice *device;
   cl_context handle;
   GstCLStream *stream; /* maps memory that no element has used yet */
+  gboolean has_foreign_queue; /* the application's: then .stream is the only one */
 
   /* Guarded by the object lock. */
   GHashTable *programs; /* owned by gstclprogram.c */

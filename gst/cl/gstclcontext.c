@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstclcontext-private.h"
 #include "gstcldebug.h"
+#include "gstcldevice-private.h"
 
 enum {
   PROP_STATS = 1,
@@ -75,6 +76,21 @@ gst_cl_context_init (GstCLContext *self)
 {
 }
 
+/* Returns a reference to @self, which has its device and its handle. */
+static GstCLContext *
+open_stream (GstCLContext *self, cl_command_queue queue, GError **error)
+{
+  self->has_foreign_queue = queue != NULL;
+  self->stream = gst_cl_stream_new (self->handle, self->device->id, queue, error);
+  if (!self->stream)
+    return NULL;
+
+  GST_INFO_OBJECT (self, "opened %s (%s) with %s kernel shapes and %s memory", self->device->name,
+      self->device->driver, self->device->gpu_shapes ? "GPU" : "CPU",
+      self->device->shared_memory ? "shared" : "discrete");
+  return gst_object_ref (self);
+}
+
 GstCLContext *
 gst_cl_context_new (const gchar *selector, GError **error)
 {
@@ -86,17 +102,33 @@ gst_cl_context_new (const gchar *selector, GError **error)
     return NULL;
 
   self->handle = clCreateContext (NULL, 1, &self->device->id, NULL, NULL, &status);
-  if (!gst_cl_check (status, "clCreateContext", error))
-    return NULL;
+  return gst_cl_check (status, "clCreateContext", error) ? open_stream (self, NULL, error) : NULL;
+}
 
-  self->stream = gst_cl_stream_new (self->handle, self->device->id, error);
-  if (!self->stream)
-    return NULL;
+GstCLContext *
+gst_cl_context_new_from_queue (cl_command_queue queue, GError **error)
+{
+  g_autoptr (GstCLContext) self = gst_object_ref_sink (g_object_new (GST_TYPE_CL_CONTEXT, NULL));
+  cl_command_queue_properties properties;
+  cl_context handle;
+  cl_device_id id;
 
-  GST_INFO_OBJECT (self, "opened %s (%s) with %s kernel shapes and %s memory", self->device->name,
-      self->device->driver, self->device->gpu_shapes ? "GPU" : "CPU",
-      self->device->shared_memory ? "shared" : "discrete");
-  return g_steal_pointer (&self);
+#define QUEUE_INFO(key, Type, value) \
+  GST_CL_CALL (error, clGetCommandQueueInfo, queue, key, sizeof (Type), &(value), NULL)
+  if (!(QUEUE_INFO (CL_QUEUE_PROPERTIES, cl_command_queue_properties, properties) &&
+          QUEUE_INFO (CL_QUEUE_CONTEXT, cl_context, handle) &&
+          QUEUE_INFO (CL_QUEUE_DEVICE, cl_device_id, id)))
+    return NULL;
+  if (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) {
+    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS,
+        "The command queue is out-of-order, but must be in-order");
+    return NULL;
+  }
+
+  clRetainContext (handle);
+  self->handle = handle;
+  self->device = gst_cl_device_new (id, error);
+  return self->device ? open_stream (self, queue, error) : NULL;
 }
 
 const GstCLDevice *

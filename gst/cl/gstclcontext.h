@@ -4,7 +4,7 @@
 
 #include <gst/cl/gstcldevice.h>
 
-G_BEGIN_DECLS
+GST_CL_BEGIN_API
 
 /* The GstContext type. Its structure has the fields "context" (GstCLContext) and "device" (name).
  */
@@ -16,17 +16,59 @@ G_BEGIN_DECLS
 #define GST_TYPE_CL_CONTEXT (gst_cl_context_get_type ())
 G_DECLARE_FINAL_TYPE (GstCLContext, gst_cl_context, GST, CL_CONTEXT, GstObject)
 
-/* Opens the device that @selector names (see gst_cl_device_select). NULL stands for the value of
- * GST_CL_DEVICE, or without that for the fastest device. */
+/**
+ * gst_cl_context_new:
+ * @selector: (nullable): as for gst_cl_device_select(); %NULL stands for `GST_CL_DEVICE`, or
+ *   without that for the fastest device
+ * @error: why no device could be opened
+ *
+ * Returns: (transfer full): a context on that device
+ */
 GstCLContext *gst_cl_context_new (const gchar *selector, GError **error);
 
+/**
+ * gst_cl_context_new_from_queue: (skip)
+ * @queue: an in-order queue of the application's
+ * @error: why the queue or its device will not do
+ *
+ * Elements then work in @queue's cl_context and on its device, and put all their kernels on @queue.
+ * Frames pass to and from the host on two more queues. The caller keeps its references.
+ *
+ * Returns: (transfer full): a context on @queue's device
+ */
+GstCLContext *gst_cl_context_new_from_queue (cl_command_queue queue, GError **error);
+
+/**
+ * gst_cl_context_get_device:
+ * @self: a context
+ *
+ * Returns: (transfer none): its device
+ */
 const GstCLDevice *gst_cl_context_get_device (GstCLContext *self);
+
+/**
+ * gst_cl_context_get_handle: (skip)
+ * @self: a context
+ *
+ * Returns: (transfer none): its cl_context
+ */
 cl_context gst_cl_context_get_handle (GstCLContext *self);
 
-/* Wraps @self for gst_element_set_context. A persistent one outlasts the NULL state. */
+/**
+ * gst_cl_context_wrap:
+ * @self: a context
+ * @persistent: whether elements keep it through the NULL state
+ *
+ * Returns: (transfer full): what to give to gst_element_set_context()
+ */
 GstContext *gst_cl_context_wrap (GstCLContext *self, gboolean persistent);
 
-/* Returns a reference to the GstCLContext in @context, or NULL if it holds none. */
+/**
+ * gst_cl_context_unwrap:
+ * @context: (nullable): from gst_element_get_context() or a message
+ *
+ * Returns: (transfer full) (nullable): the #GstCLContext in it, if it holds one
+ */
 GstCLContext *gst_cl_context_unwrap (GstContext *context);
 
-G_END_DECLS
+GST_CL_END_API

@@ -4,7 +4,7 @@
 
 #include <gst/cl/gstcljob.h>
 
-G_BEGIN_DECLS
+GST_CL_BEGIN_API
 
 void gst_cl_copy_plane (GstCLJob *job, const GstCLPlane *source, const GstCLPlane *target);
 
@@ -12,4 +12,4 @@ void gst_cl_copy_plane (GstCLJob *job, const GstCLPlane *source, const GstCLPlan
  * Chroma is interpolated linearly. Equal formats, also of matrices, are copied. */
 void gst_cl_convert (GstCLJob *job, const GstCLImage *source, const GstCLImage *target);
 
-G_END_DECLS
+GST_CL_END_API

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "gstcldevice.h"
+#include "gstcldevice-private.h"
 
 #include <string.h>
 
@@ -9,6 +9,19 @@
 #define MAX_DEVICES 64
 #define MAX_TEXT 1024
 #define MAX_DIMENSIONS 16
+
+G_DEFINE_BOXED_TYPE (GstCLDevice, gst_cl_device, gst_cl_device_copy, gst_cl_device_free)
+
+GstCLDevice *
+gst_cl_device_copy (const GstCLDevice *device)
+{
+  GstCLDevice *copy = g_memdup2 (device, sizeof *device);
+
+  copy->name = g_strdup (device->name);
+  copy->platform = g_strdup (device->platform);
+  copy->driver = g_strdup (device->driver);
+  return copy;
+}
 
 void
 gst_cl_device_free (GstCLDevice *device)
@@ -125,8 +138,8 @@ gst_cl_device_list (GError **error)
   return g_steal_pointer (&devices);
 }
 
-static const gchar *
-type_name (const GstCLDevice *device)
+const gchar *
+gst_cl_device_get_kind (const GstCLDevice *device)
 {
   if (device->type & CL_DEVICE_TYPE_GPU)
     return "gpu";
@@ -146,7 +159,7 @@ matches (const GstCLDevice *device, guint index, const gchar *selector)
   if (g_ascii_string_to_unsigned (wanted, 10, 0, MAX_DEVICES - 1, &number, NULL))
     return number == index;
   if (g_strv_contains (types, wanted))
-    return g_str_equal (wanted, type_name (device));
+    return g_str_equal (wanted, gst_cl_device_get_kind (device));
   return strstr (name, wanted) || strstr (platform, wanted);
 }
 
@@ -181,6 +194,19 @@ apply_tuning (GstCLDevice *device, GError **error)
 }
 
 GstCLDevice *
+gst_cl_device_new (cl_device_id id, GError **error)
+{
+  cl_platform_id platform;
+
+  if (!GST_CL_CALL (
+          error, clGetDeviceInfo, id, CL_DEVICE_PLATFORM, sizeof (cl_platform_id), &platform, NULL))
+    return NULL;
+
+  g_autoptr (GstCLDevice) device = describe_device (platform, id, error);
+  return device && apply_tuning (device, error) ? g_steal_pointer (&device) : NULL;
+}
+
+GstCLDevice *
 gst_cl_device_select (const gchar *selector, GError **error)
 {
   g_autoptr (GPtrArray) devices = gst_cl_device_list (error);
@@ -193,8 +219,8 @@ gst_cl_device_select (const gchar *selector, GError **error)
   for (guint i = 0; i < devices->len; i++) {
     const GstCLDevice *device = devices->pdata[i];
 
-    g_string_append_printf (
-        present, "\n  %u: %s (%s, %s)", i, device->name, type_name (device), device->platform);
+    g_string_append_printf (present, "\n  %u: %s (%s, %s)", i, device->name,
+        gst_cl_device_get_kind (device), device->platform);
     if (matches (device, i, selector ? selector : "") &&
         (best < 0 || rank (device) > rank (devices->pdata[best])))
       best = (gint) i;

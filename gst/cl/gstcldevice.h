@@ -4,9 +4,15 @@
 
 #include <gst/cl/gstclerror.h>
 
-G_BEGIN_DECLS
+GST_CL_BEGIN_API
 
-/* What the library knows about a device. Immutable, so safe to read from any thread. */
+/**
+ * GstCLDevice:
+ * @id: (type gpointer): OpenCL's handle
+ * @type: (type guint64): OpenCL's CL_DEVICE_TYPE
+ *
+ * What the library knows about a device. Immutable, so safe to read from any thread.
+ */
 typedef struct {
   cl_device_id id;
   cl_device_type type;
@@ -27,14 +33,31 @@ typedef struct {
   gboolean native_vectors; /* the compiler is Clang with a CPU back end: see kernels/vector.h */
 } GstCLDevice;
 
-/* Lists the usable devices of all platforms, as GstCLDevice. Fails if there is none. */
+#define GST_TYPE_CL_DEVICE (gst_cl_device_get_type ())
+GType gst_cl_device_get_type (void);
+
+/**
+ * gst_cl_device_list:
+ * @error: what to install, if there is no device
+ *
+ * Returns: (transfer container) (element-type GstCLDevice): the usable devices of all platforms
+ */
 GPtrArray *gst_cl_device_list (GError **error);
 
-/* Picks the device that @selector names: an index in the list, "gpu", "cpu", "accelerator", or a
- * part of its own or its platform's name. Among several, and for NULL or "", picks the fastest. */
+/**
+ * gst_cl_device_select:
+ * @selector: (nullable): an index in the list, a kind, or a part of a device's or platform's name
+ * @error: which devices there are, if none matches
+ *
+ * Returns: (transfer full): the fastest device that matches, or for %NULL or "" the fastest of all
+ */
 GstCLDevice *gst_cl_device_select (const gchar *selector, GError **error);
 
+/* "gpu", "cpu" or "accelerator". */
+const gchar *gst_cl_device_get_kind (const GstCLDevice *device);
+
+GstCLDevice *gst_cl_device_copy (const GstCLDevice *device);
 void gst_cl_device_free (GstCLDevice *device);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstCLDevice, gst_cl_device_free)
 
-G_END_DECLS
+GST_CL_END_API

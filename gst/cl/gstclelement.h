@@ -6,7 +6,7 @@
 #include <gst/cl/gstclkernel.h>
 #include <gst/cl/gstclproperty.h>
 
-G_BEGIN_DECLS
+GST_CL_BEGIN_API
 
 /* What a pad carries. */
 typedef enum {
@@ -68,9 +68,11 @@ typedef struct {
   void (*prepare) (GstCLJob *job);
 
   void (*run) (GstCLJob *job);
+
+  const gchar *author; /* of an element that is not this project's */
 } GstCLElementInfo;
 
 /* @info must last for ever. */
 gboolean gst_cl_element_register (GstPlugin *plugin, const GstCLElementInfo *info);
 
-G_END_DECLS
+GST_CL_END_API

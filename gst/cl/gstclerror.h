@@ -6,9 +6,9 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #endif
 #include <CL/cl.h>
-#include <gst/gst.h>
+#include <gst/cl/gstclprelude.h>
 
-G_BEGIN_DECLS
+GST_CL_BEGIN_API
 
 /* Returns whether @status is CL_SUCCESS; if not, sets @error to name @call and the status. */
 gboolean gst_cl_check (cl_int status, const gchar *call, GError **error);
@@ -19,4 +19,4 @@ gboolean gst_cl_check (cl_int status, const gchar *call, GError **error);
 /* Posts @error on @element's bus. */
 void gst_cl_post_error (GstElement *element, const GError *error);
 
-G_END_DECLS
+GST_CL_END_API

@@ -2,9 +2,9 @@
 /* Files that users name: cascades, models, maps and kernels. */
 #pragma once
 
-#include <gst/gst.h>
+#include <gst/cl/gstclprelude.h>
 
-G_BEGIN_DECLS
+GST_CL_BEGIN_API
 
 #define GST_CL_MAX_FILE_SIZE (64 << 20)
 
@@ -12,4 +12,4 @@ G_BEGIN_DECLS
  * not a regular file or too large gives an error that names it. */
 GBytes *gst_cl_read_file (const gchar *path, GError **error);
 
-G_END_DECLS
+GST_CL_END_API

@@ -2,9 +2,10 @@
 /* What a buffer holds: a picture or a matrix. */
 #pragma once
 
+#include <gst/cl/gstclprelude.h>
 #include <gst/video/video.h>
 
-G_BEGIN_DECLS
+GST_CL_BEGIN_API
 
 /* Signed and fractional data. The caps have the fields "type" (f32, s32 or u64), "channels" (1 to
  * 4), "width", "height" and "framerate". Rows are tightly packed, in the host's byte order. */
@@ -58,4 +59,4 @@ gboolean gst_cl_format_from_caps (GstCLFormat *format, const GstCaps *caps);
 /* The default strides, offsets and size. A matrix is described as its bytes, in GRAY8. */
 void gst_cl_format_get_layout (const GstCLFormat *format, GstVideoInfo *layout);
 
-G_END_DECLS
+GST_CL_END_API

@@ -4,7 +4,7 @@
 
 #include <gst/cl/gstclformat.h>
 
-G_BEGIN_DECLS
+GST_CL_BEGIN_API
 
 /* A buffer on the device. */
 typedef struct _GstCLStorage GstCLStorage;
@@ -58,4 +58,4 @@ typedef enum {
 
 GType gst_cl_border_get_type (void);
 
-G_END_DECLS
+GST_CL_END_API

@@ -11,7 +11,7 @@
 #include <gst/cl/gstclimage.h>
 #include <gst/cl/gstclmeta.h>
 
-G_BEGIN_DECLS
+GST_CL_BEGIN_API
 
 typedef struct _GstCLJob GstCLJob;
 
@@ -110,4 +110,4 @@ void gst_cl_job_fill (
 void gst_cl_job_read (
     GstCLJob *job, GstCLStorage *storage, gsize offset, gpointer data, gsize size);
 
-G_END_DECLS
+GST_CL_END_API

@@ -9,7 +9,7 @@
 #include <gst/cl/gstcljob.h>
 #include <gst/cl/gstclsource.h>
 
-G_BEGIN_DECLS
+GST_CL_BEGIN_API
 
 typedef struct _GstCLKernel GstCLKernel;
 
@@ -69,4 +69,4 @@ gst_cl_cover (gint size, gint step)
   return (size + step - 1) / step;
 }
 
-G_END_DECLS
+GST_CL_END_API

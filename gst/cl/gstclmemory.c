@@ -9,6 +9,7 @@
 typedef struct {
   GstMemory parent;
   GstCLStorage *storage; /* owned, unless the memory is a share of another */
+  gboolean is_recycled;
 } Memory;
 
 struct _GstCLAllocator {
@@ -83,14 +84,19 @@ gst_cl_allocator_alloc (GstAllocator *allocator, gsize size, GstAllocationParams
   gst_memory_init (GST_MEMORY_CAST (memory), params->flags, allocator, NULL, total, params->align,
       params->prefix, size);
   memory->storage = take_storage (GST_CL_ALLOCATOR (allocator), total);
+  memory->is_recycled = TRUE;
   return GST_MEMORY_CAST (memory);
 }
 
 static void
 gst_cl_allocator_free (GstAllocator *allocator, GstMemory *memory)
 {
-  if (!memory->parent)
-    give_storage_back (GST_CL_ALLOCATOR (allocator), ((Memory *) memory)->storage);
+  const Memory *self = (Memory *) memory;
+
+  if (!memory->parent && self->is_recycled)
+    give_storage_back (GST_CL_ALLOCATOR (allocator), self->storage);
+  else if (!memory->parent)
+    gst_cl_storage_free (self->storage);
   g_free (memory);
 }
 
@@ -169,6 +175,18 @@ gst_cl_allocator_new (GstCLContext *context, GstElement *owner)
   self->context = gst_object_ref (context);
   g_weak_ref_init (&self->owner, owner);
   return GST_ALLOCATOR (self);
+}
+
+GstMemory *
+gst_cl_memory_new (GstCLContext *context, GstCLStorage *storage, GstMemoryFlags flags)
+{
+  g_autoptr (GstAllocator) allocator = gst_cl_allocator_new (context, NULL);
+  Memory *memory = g_new0 (Memory, 1);
+  gsize size = gst_cl_storage_get_size (storage);
+
+  gst_memory_init (GST_MEMORY_CAST (memory), flags, allocator, NULL, size, 0, 0, size);
+  memory->storage = storage;
+  return GST_MEMORY_CAST (memory);
 }
 
 GstCLContext *

@@ -5,7 +5,7 @@
 #include <gst/cl/gstclcontext.h>
 #include <gst/video/video.h>
 
-G_BEGIN_DECLS
+GST_CL_BEGIN_API
 
 #define GST_CL_MEMORY_TYPE "CLMemory"
 
@@ -14,17 +14,24 @@ G_BEGIN_DECLS
 #define GST_TYPE_CL_ALLOCATOR (gst_cl_allocator_get_type ())
 G_DECLARE_FINAL_TYPE (GstCLAllocator, gst_cl_allocator, GST, CL_ALLOCATOR, GstAllocator)
 
-/* When mapping fails, the cause is posted as an error of @owner, which may be NULL. */
+/**
+ * gst_cl_allocator_new:
+ * @context: where the memory lives
+ * @owner: (nullable): the element that posts an error when mapping fails
+ *
+ * Returns: (transfer full): an allocator
+ */
 GstAllocator *gst_cl_allocator_new (GstCLContext *context, GstElement *owner);
 
-/* A video buffer pool to offer upstream, together with a GstCLAllocator. */
-#define GST_TYPE_CL_BUFFER_POOL (gst_cl_buffer_pool_get_type ())
-G_DECLARE_FINAL_TYPE (GstCLBufferPool, gst_cl_buffer_pool, GST, CL_BUFFER_POOL, GstVideoBufferPool)
-
-/* The context that @memory belongs to, or NULL if it is not device memory. */
+/**
+ * gst_cl_memory_get_context:
+ * @memory: any memory
+ *
+ * Returns: (transfer none) (nullable): its context, or %NULL if it is not device memory
+ */
 GstCLContext *gst_cl_memory_get_context (GstMemory *memory);
 
 /* Blocks until the device has written @memory, without moving it. */
 gboolean gst_cl_memory_wait (GstMemory *memory, GError **error);
 
-G_END_DECLS
+GST_CL_END_API

@@ -2,9 +2,10 @@
 /* How meta moves with the picture. */
 #pragma once
 
+#include <gst/cl/gstclprelude.h>
 #include <gst/video/video.h>
 
-G_BEGIN_DECLS
+GST_CL_BEGIN_API
 
 /* Says where a point of the input lies in the output. Pixel (0, 0) has its centre at (0, 0).
  * Returns FALSE for a point that lies nowhere. */
@@ -30,4 +31,4 @@ GstStructure *gst_cl_move_parameters (const GstCLMove *move, const GstStructure 
 /* @roi as a box whose sides can be added without overflow. It may reach past the frame. */
 GstVideoRectangle gst_cl_roi_get_box (const GstVideoRegionOfInterestMeta *roi);
 
-G_END_DECLS
+GST_CL_END_API

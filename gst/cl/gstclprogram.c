@@ -73,7 +73,7 @@ compile (GstCLContext *context, const GstCLSource *source, const gchar *options,
   cl_program program = clCreateProgramWithSource (context->handle, 1, &text, NULL, &status);
   if (!gst_cl_check (status, "clCreateProgramWithSource", error))
     return NULL;
-  if (GST_CL_CALL (&failure, clBuildProgram, program, 0, NULL, options, NULL, NULL))
+  if (GST_CL_CALL (&failure, clBuildProgram, program, 1, &context->device->id, options, NULL, NULL))
     return program;
 
   g_autofree gchar *log = get_build_log (program, context->device->id);

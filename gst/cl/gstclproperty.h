@@ -5,7 +5,7 @@
 
 #include <gst/cl/gstclimage.h>
 
-G_BEGIN_DECLS
+GST_CL_BEGIN_API
 
 typedef enum {
   GST_CL_PROPERTY_BOOLEAN, /* gboolean */
@@ -88,4 +88,4 @@ typedef struct {
   GST_CL_ENUM ( \
       Settings, border, "How the picture goes on beyond its edges", gst_cl_border_get_type, value)
 
-G_END_DECLS
+GST_CL_END_API

@@ -360,12 +360,22 @@ gst_cl_contour_measure (GstCLContour *contour, const GstCLPoint *points)
 
 /* The message */
 
+GstStructure *
+gst_cl_result_meta_describe_item (const GstCLResultMeta *self, guint index)
+{
+  g_return_val_if_fail (self && index < self->count, NULL);
+
+  const guint8 *items = gst_cl_result_meta_get_items (self);
+
+  return kinds[self->kind].describe (
+      items + index * kinds[self->kind].item_size, g_bytes_get_data (self->values, NULL));
+}
+
 static GstStructure *
 describe (const GstCLResultMeta *self)
 {
   GstStructure *fields =
       gst_structure_new (g_quark_to_string (self->source), "count", G_TYPE_UINT, self->count, NULL);
-  const guint8 *items = gst_cl_result_meta_get_items (self);
   guint listed = MIN (self->count, GST_CL_MAX_LISTED);
   GValue list = G_VALUE_INIT;
 
@@ -374,9 +384,7 @@ describe (const GstCLResultMeta *self)
     GValue item = G_VALUE_INIT;
 
     g_value_init (&item, GST_TYPE_STRUCTURE);
-    g_value_take_boxed (&item,
-        kinds[self->kind].describe (
-            items + i * kinds[self->kind].item_size, g_bytes_get_data (self->values, NULL)));
+    g_value_take_boxed (&item, gst_cl_result_meta_describe_item (self, i));
     gst_value_array_append_and_take_value (&list, &item);
   }
   gst_structure_take_value (fields, kinds[self->kind].name, &list);

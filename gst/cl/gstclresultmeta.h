@@ -7,7 +7,7 @@
 
 #include <gst/cl/gstcljob.h>
 
-G_BEGIN_DECLS
+GST_CL_BEGIN_API
 
 /* A message spells out this many items. Doing so for all would cost more than finding them. */
 #define GST_CL_MAX_LISTED 32
@@ -88,11 +88,35 @@ typedef struct {
 GType gst_cl_result_meta_api_get_type (void);
 #define GST_CL_RESULT_META_API_TYPE (gst_cl_result_meta_api_get_type ())
 
-/* The next result on @buffer, or NULL. *@state starts as NULL. */
+/**
+ * gst_cl_buffer_iterate_results: (skip)
+ * @buffer: a frame
+ * @state: points to %NULL at first
+ *
+ * Returns: (transfer none) (nullable): the next result on @buffer
+ */
 GstCLResultMeta *gst_cl_buffer_iterate_results (GstBuffer *buffer, gpointer *state);
 
-/* The latest result from the element called @source, such as "clsift", or NULL. */
+/**
+ * gst_cl_buffer_get_result:
+ * @buffer: a frame
+ * @source: a kind of element, such as "clsift"
+ *
+ * Returns: (transfer none) (nullable): the latest result of such an element
+ */
 GstCLResultMeta *gst_cl_buffer_get_result (GstBuffer *buffer, const gchar *source);
+
+/**
+ * gst_cl_result_meta_describe_item:
+ * @self: a result
+ * @index: below its count
+ *
+ * Returns: (transfer full): the item, with the fields that it has in a message
+ */
+GstStructure *gst_cl_result_meta_describe_item (const GstCLResultMeta *self, guint index);
+
+/* Bindings read .items and .values instead of the rest. */
+#ifndef __GI_SCANNER__
 
 /* The array of self->count items. */
 gconstpointer gst_cl_result_meta_get_items (const GstCLResultMeta *self);
@@ -111,4 +135,6 @@ void gst_cl_job_publish (GstCLJob *job, GstCLResultKind kind, GBytes *items, GBy
 /* Sets the box and the area of @contour from its own @points. */
 void gst_cl_contour_measure (GstCLContour *contour, const GstCLPoint *points);
 
-G_END_DECLS
+#endif
+
+GST_CL_END_API

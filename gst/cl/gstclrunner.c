@@ -33,8 +33,8 @@ gst_cl_runner_init_class (GstElementClass *klass, const GstCLElementInfo *info)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
 
-  gst_element_class_set_static_metadata (
-      klass, info->title, info->klass, info->description, "The gst-clvision authors");
+  gst_element_class_set_static_metadata (klass, info->title, info->klass, info->description,
+      info->author ? info->author : "The gst-clvision authors");
   g_object_class_install_property (object_class, PROP_DEVICE,
       g_param_spec_string ("device", "Device",
           "OpenCL device: an index, gpu, cpu, or part of a name (NULL: the pipeline's, else "

@@ -2,9 +2,9 @@
 /* OpenCL C source text. */
 #pragma once
 
-#include <gst/gst.h>
+#include <gst/cl/gstclprelude.h>
 
-G_BEGIN_DECLS
+GST_CL_BEGIN_API
 
 /* Kernel files are GResources under this path, where "filter/x.cl" is kernels/filter/x.cl. */
 #define GST_CL_KERNEL_RESOURCES "/org/freedesktop/gstreamer/clvision/kernels/"
@@ -23,4 +23,4 @@ GstCLSource *gst_cl_source_new_from_kernel_file (const gchar *file);
 void gst_cl_source_free (GstCLSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstCLSource, gst_cl_source_free)
 
-G_END_DECLS
+GST_CL_END_API

@@ -2,7 +2,7 @@
 #include "gstclstorage.h"
 
 typedef struct {
-  cl_command_queue queue;
+  cl_command_queue queue; /* NULL for an application's event, which may end in any order */
   cl_event event;
 } Fence;
 
@@ -28,6 +28,9 @@ struct _GstCLStorage {
 
   gconstpointer author; /* of the contents */
   gconstpointer author_for_host; /* of the last contents, if the host read them */
+
+  GstCLReleaseFunc release;
+  gpointer release_data;
 };
 
 static void
@@ -46,6 +49,20 @@ gst_cl_storage_new (GstCLContext *context, gsize size)
   self->reads = g_array_new (FALSE, TRUE, sizeof (Fence));
   g_array_set_clear_func (self->reads, clear_fence);
   g_mutex_init (&self->lock);
+  return self;
+}
+
+GstCLStorage *
+gst_cl_storage_new_wrapped (
+    GstCLContext *context, cl_mem handle, gsize size, GstCLReleaseFunc release, gpointer user_data)
+{
+  GstCLStorage *self = gst_cl_storage_new (context, size);
+
+  clRetainMemObject (handle);
+  self->handle = handle;
+  self->host_stale = TRUE;
+  self->release = release;
+  self->release_data = user_data;
   return self;
 }
 
@@ -113,7 +130,7 @@ ensure_pinned (GstCLStorage *self, GError **error)
 static void
 collect_fence (const Fence *fence, cl_command_queue queue, GPtrArray *events)
 {
-  if (fence->event && fence->queue != queue) {
+  if (fence->event && (!queue || fence->queue != queue)) {
     clRetainEvent (fence->event);
     g_ptr_array_add (events, fence->event);
   }
@@ -127,6 +144,13 @@ collect_events (GstCLStorage *self, cl_command_queue queue, gboolean write, GPtr
     collect_fence (&g_array_index (self->reads, Fence, i), queue, events);
 }
 
+/* Whether a later command on @queue can stand for @fence. */
+static gboolean
+is_superseded (const Fence *fence, cl_command_queue queue)
+{
+  return fence->queue == queue && (queue || gst_cl_event_is_over (fence->event));
+}
+
 static void
 record (GstCLStorage *self, cl_command_queue queue, gboolean write, cl_event event)
 {
@@ -137,7 +161,7 @@ record (GstCLStorage *self, cl_command_queue queue, gboolean write, cl_event eve
   } else {
     guint i = 0;
 
-    while (i < self->reads->len && g_array_index (self->reads, Fence, i).queue != queue)
+    while (i < self->reads->len && !is_superseded (&g_array_index (self->reads, Fence, i), queue))
       i++;
     g_array_set_size (self->reads, MAX (self->reads->len, i + 1));
     fence = &g_array_index (self->reads, Fence, i);
@@ -251,6 +275,12 @@ gst_cl_storage_free (GstCLStorage *self)
         queue, self->pinned ? self->pinned : self->handle, self->host, 0, NULL, NULL);
     clFinish (queue);
   }
+  if (self->release) {
+    g_autoptr (GPtrArray) events = gst_cl_event_list_new ();
+
+    collect_events (self, NULL, TRUE, events);
+    self->release (self->handle, events->len, gst_cl_event_list_get (events), self->release_data);
+  }
   gst_cl_event_replace (&self->transfer, NULL);
   clear_fence (&self->write);
   g_array_unref (self->reads);
@@ -344,7 +374,7 @@ gst_cl_storage_acquire (GstCLStorage *self, GstCLStream *stream, gboolean write,
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
-  if (self->stream != stream) {
+  if (stream && self->stream != stream) {
     g_clear_pointer (&self->stream, gst_cl_stream_unref);
     self->stream = gst_cl_stream_ref (stream);
   }

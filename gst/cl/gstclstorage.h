@@ -5,11 +5,16 @@
  * Either way the bytes move only when the other side asks. All functions are thread-safe. */
 #pragma once
 
+#include "gstclbuffer.h"
 #include "gstclcontext-private.h"
 #include "gstcljob.h"
 
 /* Allocates nothing until the storage is used. */
 GstCLStorage *gst_cl_storage_new (GstCLContext *context, gsize size);
+
+/* An application's buffer, whose contents are on the device. @release may be NULL. */
+GstCLStorage *gst_cl_storage_new_wrapped (
+    GstCLContext *context, cl_mem handle, gsize size, GstCLReleaseFunc release, gpointer user_data);
 
 /* A buffer for one job, which orders its own commands: it is never mapped, acquired or recorded.
  * With @data it is a read-only view of that, which must outlive all commands that use it. */
@@ -33,7 +38,7 @@ gpointer gst_cl_storage_map (GstCLStorage *self, gboolean write, GError **error)
 void gst_cl_storage_unmap (GstCLStorage *self, gboolean write);
 
 /* Starts to bring the bytes to the device. Returns FALSE without an error if a mapping that the
- * host still holds rules this access out. */
+ * host still holds rules this access out. An application has no @stream. */
 gboolean gst_cl_storage_acquire (
     GstCLStorage *self, GstCLStream *stream, gboolean write, GError **error);
 
@@ -44,7 +49,7 @@ cl_mem gst_cl_storage_get_handle (const GstCLStorage *self);
 void gst_cl_storage_collect_events (
     GstCLStorage *self, cl_command_queue queue, gboolean write, GPtrArray *events);
 
-/* Notes a command that has been enqueued on @queue. */
+/* Notes a command that has been enqueued on @queue, or with NULL an application's event. */
 void gst_cl_storage_record (
     GstCLStorage *self, cl_command_queue queue, gboolean write, cl_event event);
 

@@ -19,17 +19,23 @@ clear_stream (gpointer data)
 }
 
 GstCLStream *
-gst_cl_stream_new (cl_context context, cl_device_id device, GError **error)
+gst_cl_stream_new (
+    cl_context context, cl_device_id device, cl_command_queue compute, GError **error)
 {
   GstCLStream *stream = g_atomic_rc_box_new0 (GstCLStream);
   cl_command_queue *queues[] = { &stream->upload, &stream->compute, &stream->download };
 
   g_mutex_init (&stream->enqueueing);
+  if (compute)
+    clRetainCommandQueue (compute);
+  stream->compute = compute;
   stream->profiled =
-      gst_debug_category_get_threshold (gst_cl_profile_category ()) >= GST_LEVEL_DEBUG;
+      !compute && gst_debug_category_get_threshold (gst_cl_profile_category ()) >= GST_LEVEL_DEBUG;
   for (gsize i = 0; i < G_N_ELEMENTS (queues); i++) {
     cl_int status;
 
+    if (*queues[i])
+      continue;
     *queues[i] = clCreateCommandQueue (
         context, device, stream->profiled ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
     if (!gst_cl_check (status, "clCreateCommandQueue", error)) {

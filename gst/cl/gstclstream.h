@@ -12,7 +12,9 @@ typedef struct {
   GMutex enqueueing; /* makes the order of recorded events that of the compute queue */
 } GstCLStream;
 
-GstCLStream *gst_cl_stream_new (cl_context context, cl_device_id device, GError **error);
+/* @compute is an application's queue, or NULL. */
+GstCLStream *gst_cl_stream_new (
+    cl_context context, cl_device_id device, cl_command_queue compute, GError **error);
 GstCLStream *gst_cl_stream_ref (GstCLStream *stream);
 void gst_cl_stream_unref (GstCLStream *stream);
 
