@@ -12,6 +12,7 @@ add_project_arguments(
   cc.get_supported_arguments('-Wno-unused-parameter', '-Wno-missing-field-initializers',
     '-Wmissing-prototypes', '-Wshadow', '-ffp-contract=off'),
   '-DCL_TARGET_OPENCL_VERSION=120',
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
   language: 'c')
 
 gst_version = '>= 1.22'

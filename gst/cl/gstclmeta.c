@@ -114,6 +114,59 @@ is_outdated (const GstMeta *meta, const GstCLMetaChange *change)
           change->from->video != change->to->video);
 }
 
+#if GST_CHECK_VERSION(1, 28, 0)
+/* Fails unless the move is affine. GStreamer's coordinates start at a pixel's corner. */
+static gboolean
+fit_matrix (const GstCLMetaChange *change, gfloat matrix[3][3])
+{
+  const gdouble size[] = { change->from->width, change->from->height }, tolerance = 0.01;
+  gdouble points[][2] = { { 0, 0 }, { 1, 0 }, { 0, 1 }, { 1, 1 }, { 0.5, 0.5 } };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (points); i++) {
+    for (gint axis = 0; axis < 2; axis++)
+      points[i][axis] = points[i][axis] * size[axis] - 0.5;
+    if (!change->func (change->data, &points[i][0], &points[i][1]))
+      return FALSE;
+  }
+  for (gint axis = 0; axis < 2; axis++) {
+    gdouble origin = points[0][axis], right = points[1][axis], below = points[2][axis];
+
+    if (fabs (right + below - origin - points[3][axis]) > tolerance ||
+        fabs ((right + below) / 2 - points[4][axis]) > tolerance)
+      return FALSE;
+    /* GStreamer moves a box only if it stays exactly upright. */
+    matrix[axis][0] = fabs (right - origin) < tolerance ? 0 : (gfloat) ((right - origin) / size[0]);
+    matrix[axis][1] = fabs (below - origin) < tolerance ? 0 : (gfloat) ((below - origin) / size[1]);
+    matrix[axis][2] = (gfloat) (origin + 0.5);
+  }
+  return TRUE;
+}
+#endif
+
+/* Meta is left behind where GStreamer has no way to describe the move. */
+static void
+move_foreign_meta (GstBuffer *to, GstBuffer *from, GstMeta *meta, const GstCLMetaChange *change)
+{
+  GstVideoInfo before, after;
+
+  gst_video_info_set_format (
+      &before, GST_VIDEO_FORMAT_GRAY8, change->from->width, change->from->height);
+  gst_video_info_set_format (&after, GST_VIDEO_FORMAT_GRAY8, change->to->width, change->to->height);
+  if (!change->func) {
+    meta->info->transform_func (to, meta, from, gst_video_meta_transform_scale_get_quark (),
+        &(GstVideoMetaTransform){ &before, &after });
+    return;
+  }
+#if GST_CHECK_VERSION(1, 28, 0)
+  GstVideoRectangle whole = { 0, 0, after.width, after.height };
+  GstVideoMetaTransformMatrix move = { &before, whole, &after, whole, { [2] = { 0, 0, 1 } } };
+
+  if (fit_matrix (change, move.matrix))
+    meta->info->transform_func (
+        to, meta, from, gst_video_meta_transform_matrix_get_quark (), &move);
+#endif
+}
+
 static void
 copy_meta (GstBuffer *to, GstBuffer *from, GstMeta *meta, const GstCLMetaChange *change)
 {
@@ -129,15 +182,8 @@ copy_meta (GstBuffer *to, GstBuffer *from, GstMeta *meta, const GstCLMetaChange 
       !(has_tag (meta, GST_META_TAG_VIDEO_SIZE_STR) ||
           has_tag (meta, GST_META_TAG_VIDEO_ORIENTATION_STR))) {
     transform (to, meta, from, _gst_meta_transform_copy, &(GstMetaTransformCopy){ FALSE, 0, -1 });
-  } else if (!transform (to, meta, from, g_quark_from_static_string (GST_CL_META_MOVE), &move) &&
-      !change->func) {
-    GstVideoInfo before, after;
-
-    gst_video_info_set_format (
-        &before, GST_VIDEO_FORMAT_GRAY8, change->from->width, change->from->height);
-    gst_video_info_set_format (&after, GST_VIDEO_FORMAT_GRAY8, move.width, move.height);
-    transform (to, meta, from, gst_video_meta_transform_scale_get_quark (),
-        &(GstVideoMetaTransform){ &before, &after });
+  } else if (!transform (to, meta, from, g_quark_from_static_string (GST_CL_META_MOVE), &move)) {
+    move_foreign_meta (to, from, meta, change);
   }
 }
 
