@@ -6,8 +6,9 @@
 #include <gst/face/gstclgroup.h>
 #include <string.h>
 
-/* What a doubtful face needs, in place of min-neighbors. */
+/* What a doubtful face needs: in place of min-neighbors, and as a share of score-threshold. */
 #define DOUBTFUL_NEIGHBORS 1
+#define DOUBTFUL_SCORE 0.5
 
 void
 gst_cl_lookout_prepare (
@@ -72,9 +73,18 @@ gst_cl_lookout_search (
   GstCLFaceSettings lenient = *settings;
 
   lenient.min_neighbors = 0;
+  lenient.score_threshold *= DOUBTFUL_SCORE;
 
   g_autoptr (GArray) found = gst_cl_face_finder_find (&self->finder, job, &lenient);
 
+  if (self->finder.yunet) {
+    for (guint i = 0; i < found->len; i++) {
+      const GstCLFace *face = &g_array_index (found, GstCLFace, i);
+
+      add_sighting (sightings, &face->box, face->score < settings->score_threshold);
+    }
+    return sightings;
+  }
   if (self->for_tilts.search)
     gst_cl_find_tilted_faces (self->for_tilts.search, job, &lenient, max_tilt, found);
   group_hits (found, settings->min_neighbors, sightings);

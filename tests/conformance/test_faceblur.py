@@ -149,13 +149,18 @@ def test_a_missed_face_stays_hidden_through_a_change_of_size():
         assert is_hidden(pipeline.process(from_rgb(rgb, "GRAY8")), face)
 
 
-def test_a_doubtful_face_is_kept_hidden_but_starts_nothing():
+@pytest.mark.one_tuning
+@pytest.mark.parametrize(
+    "kind, name, usual, strict",
+    [("cascade", "min-neighbors", 3, 999), ("model", "score-threshold", 0.6, 1)],
+)
+def test_a_doubtful_face_is_kept_hidden_but_starts_nothing(kind, name, usual, strict):
     rgb, face = portrait()
-    frame = from_rgb(rgb, "GRAY8")
-    with Pipeline("clfaceblur max-gap=0 min-neighbors=999") as pipeline:
+    frame = from_rgb(rgb, "I420")
+    with Pipeline(f"clfaceblur max-gap=0 {detector(kind)} {name}={strict}") as pipeline:
         assert_close(pipeline.process(frame), frame)
-        for neighbors in (3, 999, 999):
-            pipeline.set(min_neighbors=neighbors)
+        for value in (usual, strict, strict):
+            pipeline.set(**{name: value})
             assert is_hidden(pipeline.process(frame), face)
 
 
