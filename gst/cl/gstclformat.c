@@ -99,6 +99,18 @@ gst_cl_format_with_video (const GstCLFormat *format, GstVideoFormat video)
   return result;
 }
 
+gint
+gst_cl_format_get_spare_byte (const GstCLFormat *format)
+{
+  if (!gst_cl_format_is_rgb (format))
+    return -1;
+
+  const GstVideoFormatInfo *info = gst_video_format_get_info (format->video);
+  if (info->pixel_stride[GST_VIDEO_COMP_G] != 4)
+    return -1;
+  return info->poffset[GST_VIDEO_COMP_G] == 1 ? 3 : 0;
+}
+
 gboolean
 gst_cl_format_is_equal (const GstCLFormat *a, const GstCLFormat *b)
 {

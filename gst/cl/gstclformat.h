@@ -48,6 +48,9 @@ gboolean gst_cl_format_is_rgb (const GstCLFormat *format);
 gboolean gst_cl_format_is_yuv (const GstCLFormat *format);
 gboolean gst_cl_format_has_alpha (const GstCLFormat *format);
 
+/* The byte of each pixel that holds alpha or padding, or -1 unless @format is RGB of four bytes. */
+gint gst_cl_format_get_spare_byte (const GstCLFormat *format);
+
 /* Whether the same bytes mean the same in both. */
 gboolean gst_cl_format_is_equal (const GstCLFormat *a, const GstCLFormat *b);
 

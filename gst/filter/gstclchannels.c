@@ -10,18 +10,6 @@ gst_cl_job_get_deltas (GstCLJob *job, gint index, gdouble gain, gdouble delta, g
     deltas[i] = (gfloat) (index > 0 ? 128 * (1 - gain) : i == spare ? 255 * (1 - gain) : delta);
 }
 
-gint
-gst_cl_format_get_spare_byte (const GstCLFormat *format)
-{
-  if (!gst_cl_format_is_rgb (format))
-    return -1;
-
-  const GstVideoFormatInfo *info = gst_video_format_get_info (format->video);
-  if (info->pixel_stride[GST_VIDEO_COMP_G] != 4)
-    return -1;
-  return info->poffset[GST_VIDEO_COMP_G] == 1 ? 3 : 0;
-}
-
 GstCLFormat
 gst_cl_format_with_four_bytes (const GstCLFormat *format)
 {

@@ -12,9 +12,6 @@ G_BEGIN_DECLS
 void gst_cl_job_get_deltas (
     GstCLJob *job, gint index, gdouble gain, gdouble delta, gfloat deltas[4]);
 
-/* The byte of each pixel that holds alpha or padding, or -1 unless @format is RGB of four bytes. */
-gint gst_cl_format_get_spare_byte (const GstCLFormat *format);
-
 /* @format itself if it is RGB of four bytes, else the one of those to convert it to. */
 GstCLFormat gst_cl_format_with_four_bytes (const GstCLFormat *format);
 

@@ -1,3 +1,8 @@
-sources += files()
-elements += []
-kernels += []
+sources += files('gstclextremes.c', 'gstclmorphology.c', 'gstclsteps.c')
+elements += ['dilate', 'erode', 'morphology']
+kernels += [
+  'morphology/columns.cl',
+  'morphology/difference.cl',
+  'morphology/extremes.h',
+  'morphology/rows.cl',
+]
