@@ -116,8 +116,7 @@ choose_tiling (GstCLJob *job, const GstCLPlanes *planes, gint width)
     gint length = GST_ROUND_UP_16 (gst_cl_planes_get_row_length (planes));
     gint rows = gst_cl_cover (planes->targets[0].height, 3 * (gint) device->compute_units);
 
-    return (GstCLTiling){ length, MAX (rows, 16),
-      (sizeof (guint16) + sizeof (guint32)) * (length + 2 * margin + 32) };
+    return (GstCLTiling){ length, MAX (rows, 16), sizeof (guint16) * (length + 5 * margin + 64) };
   }
 
   gint line = margin <= 128 ? 1024 : 2048, rows = GPU_WORKSPACE_SUMS / line;

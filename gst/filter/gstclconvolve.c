@@ -69,8 +69,8 @@ convolve (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *filter
   gboolean gpu = gst_cl_job_get_device (job)->gpu_shapes;
   gint width = (gint) settings->kernel.columns, height = (gint) settings->kernel.rows;
   GstCLWindow window = { .columns = gpu ? 128 : 256,
-    .rows = 32,
-    .block_rows = 4,
+    .rows = gpu || height > 7 ? 32 : 16,
+    .block_rows = 8,
     .max_x_radius = MAX_SIZE / 2,
     .y_radius = height / 2,
     .floats = TRUE };

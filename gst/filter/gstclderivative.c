@@ -51,6 +51,9 @@ gst_cl_derive (GstCLJob *job, const GstCLDerivative *derivative, gdouble scale, 
     .max_x_radius = derivative->size / 2,
     .y_radius = derivative->size / 2 };
 
+  gboolean short_sums = !gpu && fits_16_bits (derivative);
+
+  gst_cl_kernel_set_lanes (kernel, 4, short_sums && !derivative->magnitude ? 32 : 16);
   gst_cl_kernel_define (kernel, "SIZE", derivative->size);
   gst_cl_kernel_define (kernel, "TERMS", derivative->n_terms);
   gst_cl_kernel_define_list (kernel, "ACROSS_0", derivative->across[0], derivative->size);
@@ -58,7 +61,7 @@ gst_cl_derive (GstCLJob *job, const GstCLDerivative *derivative, gdouble scale, 
   gst_cl_kernel_define_list (kernel, "DOWN_0", derivative->down[0], derivative->size);
   gst_cl_kernel_define_list (kernel, "DOWN_1", derivative->down[1], derivative->size);
   gst_cl_kernel_define (kernel, "MAGNITUDE", derivative->magnitude);
-  gst_cl_kernel_define (kernel, "SHORT_SUMS", !gpu && fits_16_bits (derivative));
+  gst_cl_kernel_define (kernel, "SHORT_SUMS", short_sums);
   gst_cl_kernel_define (kernel, "FLOAT_TARGET", planes.targets[0].type == GST_CL_F32);
   gst_cl_kernel_add_float (kernel, scale);
   gst_cl_kernel_add_float (kernel, delta);

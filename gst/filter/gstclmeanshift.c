@@ -44,7 +44,7 @@ shift_level (GstCLJob *job, gint level, const GstCLImage *source, const GstCLIma
 
   GstCLKernel *kernel = gst_cl_kernel_new (job, "filter/meanshift.cl", "mean_shift");
 
-  gst_cl_kernel_set_lanes (kernel, 1, 8);
+  gst_cl_kernel_set_lanes (kernel, 1, 16);
   gst_cl_kernel_define (
       kernel, "SHIFT", gst_cl_format_get_spare_byte (&source->format) == 0 ? 8 : 0);
   gst_cl_kernel_add_input (kernel, source->planes);

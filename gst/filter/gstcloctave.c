@@ -24,12 +24,13 @@ step (GstCLJob *job, const GstCLImage *source, const GstCLImage *target, gboolea
   /* A tile holds whole spans, and whole steps of the kernel, of whole pixels. */
   gint columns = channels == 3 ? (gpu ? 96 : 480) : (gpu ? 128 : 512);
   GstCLWindow window = { .columns = down ? columns : 2 * columns,
-    .rows = gpu && down ? 16 : 32,
+    .rows = gpu && !down ? 32 : 16,
     .block_rows = 4,
     .max_x_radius = 2,
     .y_radius = 2,
     .shrink = down ? 2 : 1 };
 
+  gst_cl_kernel_set_lanes (kernel, 4, 32);
   gst_cl_kernel_define (kernel, "DOWN", down);
   gst_cl_kernel_define (kernel, "CHANNELS", channels);
   gst_cl_kernel_define (kernel, "CHROMA_CHANNELS", source->n_planes == 2 ? 2 : channels);

@@ -146,8 +146,12 @@ sum_tile (Tile tile, Box box)
   total_across ((SHARED uint *) lines, spans * LANES, channels);
 
   SHARE_COLUMNS (x, tile.columns, LANES) {
-    for (int y = 0; y < tile.rows; y++)
-      store_result (tile.target, tile.x + x, tile.y + y,
-          box_result (box, (SHARED uint *) (lines + y * spans + margin) + x, channels));
+    for (int y = 0; y < tile.rows; y++) {
+      SHARED const int *before =
+          (SHARED int *) (lines + y * spans + margin) + x - (box.width / 2 + 1) * channels;
+
+      store_result (tile.target, tile.x + x, tile.y + y, box,
+          vload4 (0, before + box.width * channels) - vload4 (0, before));
+    }
   }
 }

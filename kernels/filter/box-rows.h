@@ -3,11 +3,6 @@
 
 #define MAX_REACH (4 * 128)
 
-typedef union {
-  uint8 vector;
-  uint lane[8];
-} Eight;
-
 INLINE void
 add_row (SHARED ushort *restrict sums, global const uchar *added, global const uchar *removed,
     bool remove, int length)
@@ -24,36 +19,47 @@ add_row (SHARED ushort *restrict sums, global const uchar *added, global const u
     sums[x] += added[x] - (remove ? removed[x] : 0);
 }
 
-/* Totals eight sums, and carries on from the eight totals @before. @channels is a constant. */
-INLINE uint8
-total_eight (uint8 sums, uint8 before, int channels)
+/* Moves the sums of LANES windows on by as many values. @sums are those of the columns that come in,
+ * and @channels is a constant. */
+INLINE Ints
+slide (Ints windows, SHARED const ushort *sums, size_t width, int channels)
 {
-  Eight totals = { sums }, last = { before }, moved;
+  union {
+    Ints vector;
+    int lane[LANES];
+  } totals, last = { windows }, moved;
 
-  UNROLLED (step, 3) {
+  totals.vector = to_ints (LOAD (Ushorts, SHARED, sums)) -
+      to_ints (LOAD (Ushorts, SHARED, sums - width * channels));
+  UNROLLED (step, 4) {
     int distance = channels << step;
 
-    UNROLLED (i, 8)
+    UNROLLED (i, LANES)
       moved.lane[i] = i >= distance ? totals.lane[i - distance] : 0;
     totals.vector += moved.vector;
   }
-  UNROLLED (i, 8)
-    moved.lane[i] = last.lane[8 - channels + i % channels];
+  UNROLLED (i, LANES)
+    moved.lane[i] = last.lane[LANES - channels + i % channels];
   return totals.vector + moved.vector;
 }
 
+/* The windows start in the zeros before the border. */
 INLINE void
-total_across (
-    SHARED const ushort *restrict sums, SHARED uint *restrict totals, int length, int channels)
+sum_across (Tile tile, Box box, SHARED const ushort *sums, int y, int channels)
 {
-  Uints last = 0;
+  SHARED const ushort *incoming = sums + (box.width - 1) / 2 * channels;
+  global const uchar *next = source_row (tile, y + (box.height + 1) / 2);
+  global const uchar *leaving = source_row (tile, y - box.height / 2);
+  Ints windows = 0;
 
-  for (int x = 0; x < length; x += LANES) {
-    Uints wide = to_uints (LOAD (Ushorts, SHARED, sums + x));
-
-    last.lo = total_eight (wide.lo, last.hi, channels);
-    last.hi = total_eight (wide.hi, last.lo, channels);
-    STORE (Uints, SHARED, totals + x, last);
+  for (int x = -cover ((box.width - 1) * channels, LANES) * LANES; x < 0; x += LANES)
+    windows = slide (windows, incoming + x, box.width, channels);
+  for (int x = 0; x < tile.columns; x += LANES) {
+    fetch_early (next + x);
+    fetch_early (leaving + x);
+    fetch_early (row (tile.target, y + 1) + x);
+    windows = slide (windows, incoming + x, box.width, channels);
+    store_result (tile.target, x, y, box, windows);
   }
 }
 
@@ -61,18 +67,16 @@ INLINE void
 sum_tile (Tile tile, Box box)
 {
   int length = tile.columns, channels = tile.source.channels, top = tile.y - box.height / 2;
-  int reach = (box.width / 2 + 1) * channels, margin = cover (reach, LANES) * LANES;
-  int padded = (cover (length, LANES) + 1) * LANES + 2 * margin;
-  SHARED uint *totals = (SHARED uint *) tile.workspace;
-  SHARED ushort *line = (SHARED ushort *) (totals + padded), *sums = line + margin;
+  int reach = box.width / 2 * channels, margin = cover (4 * reach + 4 + LANES, 32) * 32;
+  SHARED ushort *sums = (SHARED ushort *) tile.workspace + margin;
   int before[MAX_REACH], after[MAX_REACH];
 
   for (int i = 0; i < reach; i++) {
     before[i] = source_column (tile, i - reach);
     after[i] = source_column (tile, length + i);
   }
-  for (int x = 0; x < padded; x++)
-    line[x] = 0;
+  for (int x = -margin; x < length + reach + LANES; x++)
+    sums[x] = 0;
   for (int i = 0; i < box.height; i++)
     add_row (sums, source_row (tile, top + i), 0, false, length);
 
@@ -83,9 +87,7 @@ sum_tile (Tile tile, Box box)
     }
     UNROLLED (i, 4)
       if (channels == i + 1)
-        total_across (line, totals, padded, i + 1);
-    for (int x = 0; x < length; x += LANES)
-      store_result (tile.target, x, tile.y + y, box_result (box, totals + margin + x, channels));
+        sum_across (tile, box, sums, tile.y + y, i + 1);
     add_row (
         sums, source_row (tile, top + box.height + y), source_row (tile, top + y), true, length);
   }

@@ -12,19 +12,11 @@ typedef struct {
   Plane blocks;
 } Box;
 
-/* @totals is at the value itself. */
-INLINE Floats
-box_result (Box box, SHARED const uint *totals, int channels)
-{
-  SHARED const uint *before = totals - (box.width / 2 + 1) * channels;
-  Uints sum = LOAD (Uints, SHARED, before + box.width * channels) - LOAD (Uints, SHARED, before);
-
-  return to_floats (as_ints (sum)) * box.scale + box.deltas;
-}
-
 INLINE void
-store_result (Plane target, int x, int y, Floats result)
+store_result (Plane target, int x, int y, Box box, Ints sums)
 {
+  Floats result = to_floats (sums) * box.scale + box.deltas;
+
   if (FLOAT_TARGET)
     store_float_span (target, x, y, result);
   else

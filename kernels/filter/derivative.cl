@@ -39,9 +39,12 @@ sum_block (Window window, int channels, Sums sums[ROWS][2])
 INLINE Floats
 scale_sums (const Sums sums[2], float scale, float delta)
 {
-  Floats first = to_floats (sums[0]), second = to_floats (sums[1]);
+  Floats value = to_floats (sums[0]);
 
-  return (MAGNITUDE ? sqrt (first * first + second * second) : first) * scale + delta;
+#if MAGNITUDE
+  value = sqrt (value * value + to_floats (sums[1]) * to_floats (sums[1]));
+#endif
+  return value * scale + delta;
 }
 
 /* @scaled is a constant, so that the plain filter needs no floats. */

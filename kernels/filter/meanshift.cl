@@ -39,20 +39,22 @@ add_lanes (Ints values)
 #if LANES == 1
   return values;
 #else
-  int4 four = values.lo + values.hi;
+  int8 eight = values.lo + values.hi;
+  int4 four = eight.lo + eight.hi;
   int2 two = four.lo + four.hi;
 
   return two.lo + two.hi;
 #endif
 }
 
-/* With ties to even. */
+/* With ties to even. A float division is much faster, and misses by at most 1. */
 INLINE int
 divide (int sum, int count)
 {
-  int quotient = sum / count, twice_the_rest = 2 * (sum - quotient * count);
+  int quotient = (float) sum * (1.0f / count) + 0.5f;
+  int twice_the_rest = 2 * (sum - quotient * count), odd = quotient & 1;
 
-  return quotient + (twice_the_rest + (quotient & 1) > count);
+  return quotient + (twice_the_rest + odd > count) - (twice_the_rest - odd < -count);
 }
 
 /* Moves @point to the mean of the pixels around it that are at most @limit, squared, from its
@@ -68,33 +70,42 @@ move_to_mean (Plane source, Point *point, float radius, int limit)
 
   for (int start = left; start <= right; start += LANES) {
     int x = max (min (start, source.width - LANES), 0);
-    Ints columns = x + lane_numbers (), in_column = 0;
+    Ints columns = x + lane_numbers ();
     Ints limits = columns >= start && columns <= right ? (Ints) limit : (Ints) -1;
+
+    /* A column's sums fit in 16 bits, so two share a word. */
+    Uints outer = 0, middle_and_y = 0, in_column = 0;
 
     for (int y = top; y <= bottom; y++) {
       Uints pixels = load_pixels (source, x, y, source.width < LANES);
-      Ints colors[3], distance = 0;
+      Ints distance = 0;
 
       UNROLLED (i, 3) {
-        colors[i] = as_ints (get_color (pixels, i, SHIFT));
-        distance += (colors[i] - point->colors[i]) * (colors[i] - point->colors[i]);
+        Ints difference = as_ints (get_color (pixels, i, SHIFT)) - point->colors[i];
+
+        distance += difference * difference;
       }
 
-      Ints similar = distance <= limits ? (Ints) -1 : (Ints) 0;
-      in_column -= similar;
-      y_sums += y & similar;
-      UNROLLED (i, 3)
-        color_sums[i] += colors[i] & similar;
+      Ints similar = distance <= limits;
+      Uints middle = get_color (pixels, 1, SHIFT) | (uint) (y - top) << 16;
+
+      in_column = similar ? in_column + 1 : in_column;
+      outer = similar ? outer + (pixels >> SHIFT & 0xff00ffu) : outer;
+      middle_and_y = similar ? middle_and_y + middle : middle_and_y;
     }
-    counts += in_column;
-    x_sums += in_column * columns;
+    counts += as_ints (in_column);
+    x_sums += as_ints (in_column) * columns;
+    y_sums += as_ints (middle_and_y >> 16);
+    color_sums[0] += as_ints (outer & 0xffffu);
+    color_sums[1] += as_ints (middle_and_y & 0xffffu);
+    color_sums[2] += as_ints (outer >> 16);
   }
 
   int count = add_lanes (counts);
   if (count == 0)
     return;
   point->x = divide (add_lanes (x_sums), count);
-  point->y = divide (add_lanes (y_sums), count);
+  point->y = divide (add_lanes (y_sums) + top * count, count);
   UNROLLED (i, 3)
     point->colors[i] = divide (add_lanes (color_sums[i]), count);
 }

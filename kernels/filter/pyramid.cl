@@ -12,18 +12,18 @@
 #include "filter/window.h"
 
 #if GPU
+typedef int Sum;
 typedef Ints Sums;
 #define to_sums to_ints
-#define SUM(value) (value)
 #else
+typedef ushort Sum;
 typedef Ushorts Sums;
 #define to_sums to_ushorts
-#define SUM(value) ((ushort) (value))
 #endif
 
 typedef union {
-  Bytes spans[2];
-  uchar lane[2 * LANES];
+  Sums spans[2];
+  Sum lane[2 * LANES];
 } TwoSpans;
 
 /* The lanes that hold whole pixels. */
@@ -39,6 +39,7 @@ store_pixels (Tile tile, int x, int y, Bytes values, int channels)
   int count = min (used_lanes (channels), tile.columns - x);
   global uchar *address = row (tile.target, tile.y + y) + tile.x + x;
 
+  fetch_early (address + tile.rows * tile.target.stride);
   if (y >= tile.rows)
     return;
   if (count == LANES)
@@ -50,19 +51,27 @@ store_pixels (Tile tile, int x, int y, Bytes values, int channels)
 }
 
 INLINE Sums
-load_every_other_pixel (Window window, int channels)
-{
-  TwoSpans both = { { load_cells (window, 0, 0), load_cells (window, LANES, 0) } }, picked;
-
-  UNROLLED (i, LANES)
-    picked.lane[i] = both.lane[2 * i - i % channels];
-  return to_sums (picked.spans[0]);
-}
-
-INLINE Sums
 smooth (const Sums five[5])
 {
-  return five[0] + five[4] + (five[1] + five[3]) * SUM (4) + five[2] * SUM (6);
+  return five[0] + five[4] + (five[1] + five[3]) * (Sum) 4 + five[2] * (Sum) 6;
+}
+
+/* Smooths every other pixel of a row. A GPU's compiler leaves out the lanes that are not picked. */
+INLINE Sums
+halve_row (Window window, int channels)
+{
+  TwoSpans both, picked;
+
+  UNROLLED (part, 2) {
+    Sums five[5];
+
+    UNROLLED (i, 5)
+      five[i] = to_sums (load_cells (window, part * LANES + (i - 2) * channels, 0));
+    both.spans[part] = smooth (five);
+  }
+  UNROLLED (i, LANES)
+    picked.lane[i] = both.lane[2 * i - i % channels];
+  return picked.spans[0];
 }
 
 INLINE void
@@ -73,15 +82,12 @@ halve_tile (Tile tile, Window window, int channels)
       Sums rows[2 * ROWS + 3];
 
       UNROLLED (j, 2 * ROWS + 3) {
-        Sums five[5];
-
-        UNROLLED (i, 5)
-          five[i] = load_every_other_pixel (
-              window + (2 * y + j - 2) * WINDOW_STRIDE + 2 * x + (i - 2) * channels, channels);
-        rows[j] = smooth (five);
+        rows[j] = halve_row (window + (2 * y + j - 2) * WINDOW_STRIDE + 2 * x, channels);
+        if (j < 2 * ROWS)
+          fetch_source (tile, 2 * (tile.x + x), 2 * (tile.y + tile.rows + y) + j);
         if (j >= 4 && j % 2 == 0)
           store_pixels (tile, x, y + j / 2 - 2,
-              to_bytes ((smooth (rows + j - 4) + SUM (128)) >> SUM (8)), channels);
+              to_bytes ((smooth (rows + j - 4) + (Sum) 128) >> (Sum) 8), channels);
       }
     }
   }
@@ -91,7 +97,7 @@ halve_tile (Tile tile, Window window, int channels)
 INLINE Sums
 interpolate (Sums before, Sums middle, Sums after, bool between)
 {
-  return between ? (middle + after) * SUM (4) : before + middle * SUM (6) + after;
+  return between ? (middle + after) * (Sum) 4 : before + middle * (Sum) 6 + after;
 }
 
 INLINE void
@@ -105,7 +111,7 @@ store_interleaved (Tile tile, int x, int y, TwoSpans phases, int channels)
 
       mixed.lane[i] = phases.lane[pixel % 2 * LANES + pixel / 2 * channels + at % channels];
     }
-    store_pixels (tile, x + part * used_lanes (channels), y, mixed.spans[0], channels);
+    store_pixels (tile, x + part * used_lanes (channels), y, to_bytes (mixed.spans[0]), channels);
   }
 }
 
@@ -119,6 +125,8 @@ double_tile (Tile tile, Window window, int channels)
       UNROLLED (j, ROWS / 2 + 2) {
         Sums three[3];
 
+        if (j < ROWS / 2)
+          fetch_source (tile, (tile.x + x) / 2, (tile.y + tile.rows + y) / 2 + j);
         UNROLLED (i, 3)
           three[i] = to_sums (load_cells (window, x / 2 + (i - 1) * channels, y / 2 + j - 1));
         UNROLLED (phase, 2)
@@ -131,7 +139,7 @@ double_tile (Tile tile, Window window, int channels)
           Sums sum = interpolate (
               rows[j / 2][phase], rows[j / 2 + 1][phase], rows[j / 2 + 2][phase], j % 2);
 
-          phases.spans[phase] = to_bytes ((sum + SUM (32)) >> SUM (6));
+          phases.spans[phase] = (sum + (Sum) 32) >> (Sum) 6;
         }
         store_interleaved (tile, x, y + j, phases, channels);
       }

@@ -107,11 +107,31 @@ load_cells_as_floats (Window window, int x, int y)
   SHARE_ROWS (y, (tile).rows, ROWS) \
     SHARE_COLUMNS (x, (tile).columns, LANES)
 
+/* While a CPU works on a tile, it fetches the one below, and as far beyond as a small window
+ * reaches. A larger one takes far longer than the memory does. */
+INLINE void
+fetch_source (Tile tile, int x, int y)
+{
+  const int reach = 4;
+
+  fetch_early (row (tile.source, y + reach) + x);
+}
+
+INLINE void
+fetch_below (Tile tile, int x, int y, int value_size)
+{
+  int below = tile.y + tile.rows + y;
+
+  fetch_source (tile, tile.x + x, below);
+  fetch_early (row (tile.target, below) + (tile.x + x) * value_size);
+}
+
 /* These store row @y of the tile, if it has that many. */
 
 INLINE void
 store_bytes_in_tile (Tile tile, int x, int y, Bytes value)
 {
+  fetch_below (tile, x, y, 1);
   if (y < tile.rows)
     store_span (tile.target, tile.x + x, tile.y + y, value);
 }
@@ -119,6 +139,7 @@ store_bytes_in_tile (Tile tile, int x, int y, Bytes value)
 INLINE void
 store_floats_in_tile (Tile tile, int x, int y, Floats value)
 {
+  fetch_below (tile, x, y, sizeof (float));
   if (y < tile.rows)
     store_float_span (tile.target, tile.x + x, tile.y + y, value);
 }

@@ -108,6 +108,10 @@ def sobel(size):
     )
 
 
+def gradient_length(src, dst):
+    return cv2.magnitude(cv2.Sobel(src, cv2.CV_32F, 1, 0), cv2.Sobel(src, cv2.CV_32F, 0, 1), dst)
+
+
 def laplacian(size):
     return edges(
         f"laplacian-{size}",
@@ -134,6 +138,7 @@ ROWS = [
     *map(convolve, (3, 7, 31)),
     convolve(15, separable=True),
     *map(sobel, (3, 7)),
+    edges("sobel-magnitude", "clsobel magnitude=true", gradient_length, None),
     *map(laplacian, (1, 5)),
     pyramid("Down", 1, cv2.pyrDown),
     pyramid("Up", -1, cv2.pyrUp),
