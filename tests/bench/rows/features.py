@@ -1,14 +1,33 @@
 """On a GPU, OpenCV runs its native code for components, contours and SIFT: it has no other."""
 
+import ctypes as C
+
 import cv2
 import numpy as np
 
+import npp
 from row import Row, photos
 from support import Frame, features
 from support.elements import ELEMENTS
 from support.results import posted
 
 GREY = {"formats": ["GRAY8"]}
+
+# NPP scales, samples and numbers these in its own way, so its results cannot be compared.
+UNCOMPARED = {"npp_tolerance": np.inf}
+SOBEL, MASKS, NORM_INF, NORM_L1, NORM_L2 = 0, {3: 200, 5: 201}, 0, 1, 2
+
+
+class Polar(C.Structure):
+    _fields_ = [("rho", C.c_float), ("theta", C.c_float)]
+
+
+def room(p, bytes_per_pixel=32):
+    return p.put(np.zeros(p.width * p.height * bytes_per_pixel, np.uint8))
+
+
+def npp_images(p):
+    return p.src, p.step, p.roi, npp.ORIGIN, p.dst, p.dst_step, p.dst_roi
 
 
 def edges(format, *case):
@@ -20,11 +39,17 @@ def shapes(format, *case):
     return Frame.of(np.uint8(cv2.blur(photos("GRAY8", *case).array, (3, 3)) > 110) * 255)
 
 
-def canny(name, settings, *arguments, **options):
+def canny(name, low, high, aperture, l2):
     def opencv(p):
-        return cv2.Canny(p.src, *arguments, p.dst, **options)
+        return cv2.Canny(p.src, low, high, p.dst, aperture, l2)
 
-    return Row(name, f"clcanny {settings}", opencv, tolerance=0, **GREY)
+    def with_npp(p):
+        settings = SOBEL, MASKS[aperture], low, high, NORM_L2 if l2 else NORM_L1
+        name = "nppiFilterCannyBorder_8u_C1R"
+        return name, *npp_images(p), *settings, npp.BORDER_REPLICATE, room(p)
+
+    launch = f"clcanny threshold1={low} threshold2={high} aperture={aperture} l2-gradient={l2}"
+    return Row(name, launch, opencv, with_npp, tolerance=0, npp_tolerance=1, **GREY)
 
 
 def harris(block):
@@ -34,8 +59,30 @@ def harris(block):
     def opencv(p):
         return cv2.cornerHarris(p.src, block, 3, 0.04, p.dst)
 
+    def with_npp(p):
+        if block not in MASKS:
+            return None
+        settings = SOBEL, MASKS[3], MASKS[block], C.c_float(0.04), C.c_float(1)
+        name = "nppiFilterHarrisCornersBorder_8u32f_C1R"
+        return name, *npp_images(p), *settings, npp.BORDER_REPLICATE, room(p)
+
     launch = f"clharris block-size={block} ! application/x-cl-matrix"
-    return Row(f"harris-{block}", launch, opencv, check=check, **GREY)
+    return Row(f"harris-{block}", launch, opencv, with_npp, check=check, **UNCOMPARED, **GREY)
+
+
+def npp_lines(p):
+    """NPP leaves its lines on the device, unsorted."""
+    settings = Polar(1, 1), p.height // 4, room(p), 10000, room(p, 1), room(p, 64)
+    return "nppiFilterHoughLine_8u32f_C1R", p.src, p.step, p.roi, *settings
+
+
+def npp_blobs(p):
+    """This only numbers the regions, and measures none."""
+    labels, count = (p.dst, p.dst_step, p.roi), C.pointer(C.c_int())
+    return [
+        ("nppiLabelMarkersUF_8u32u_C1R", p.src, p.step, *labels, NORM_INF, room(p)),
+        ("nppiCompressMarkerLabelsUF_32u_C1IR", *labels, p.width * p.height, count, room(p)),
+    ]
 
 
 def lopsided(format, *case):
@@ -70,15 +117,10 @@ def has_unit_descriptors(ours, expected, inputs):
 
 
 ROWS = [
-    canny("canny", "", 50, 150),
-    canny(
-        "canny-5-l2",
-        "aperture=5 l2-gradient=true threshold1=600 threshold2=1800",
-        *(600, 1800),
-        apertureSize=5,
-        L2gradient=True,
-    ),
+    canny("canny", 50, 150, aperture=3, l2=False),
+    canny("canny-5-l2", 600, 1800, aperture=5, l2=True),
     harris(2),
+    harris(3),
     harris(7),
     Row(
         "goodfeatures",
@@ -92,16 +134,20 @@ ROWS = [
         "houghlines",
         lambda format, width, height: f"clhoughlines max-lines=0 threshold={height // 4}",
         lambda p: cv2.HoughLines(p.src, 1, np.pi / 180, p.height // 4),
+        npp_lines,
         source=edges,
         check=same_lines,
+        **UNCOMPARED,
         **GREY,
     ),
     Row(
         "blobs",
         "clblobs max-blobs=0",
-        lambda p: cv2.connectedComponentsWithStats(p.src, p.dst and p.dst[1]),
+        lambda p: cv2.connectedComponentsWithStats(p.src, p.dst)[1],
+        npp_blobs,
         source=shapes,
         check=same_blobs,
+        **UNCOMPARED,
         **GREY,
     ),
     Row(
