@@ -87,11 +87,19 @@ gst_cl_run_tiles (GstCLJob *job, GstCLKernel *kernel, const GstCLPlanes *planes,
 
   gint black_stride = add_black_rows (kernel, planes);
   gsize workspace = GST_ROUND_UP_128 (MAX (tiling.workspace, 1));
-  gboolean local = workspace + RESERVED_LOCAL_MEMORY <= gst_cl_job_get_device (job)->local_memory;
   cl_int8 layout = { { tiling.columns, tiling.rows, ends[0], ends[1], planes->border, black_stride,
       (gint) workspace } };
 
   gst_cl_kernel_add_value (kernel, &layout, sizeof layout);
+  gst_cl_run_in_workspaces (job, kernel, workspace, columns, rows);
+}
+
+void
+gst_cl_run_in_workspaces (
+    GstCLJob *job, GstCLKernel *kernel, gsize workspace, gint columns, gint rows)
+{
+  gboolean local = workspace + RESERVED_LOCAL_MEMORY <= gst_cl_job_get_device (job)->local_memory;
+
   gst_cl_kernel_define (kernel, "LOCAL_WORKSPACE", local);
   if (local)
     gst_cl_kernel_add_local (kernel, workspace);

@@ -34,4 +34,8 @@ typedef struct {
 void gst_cl_run_tiles (
     GstCLJob *job, GstCLKernel *kernel, const GstCLPlanes *planes, GstCLTiling tiling);
 
+/* For a kernel with tiles of its own: adds only SHARED memory, @workspace bytes for each group. */
+void gst_cl_run_in_workspaces (
+    GstCLJob *job, GstCLKernel *kernel, gsize workspace, gint columns, gint rows);
+
 G_END_DECLS
