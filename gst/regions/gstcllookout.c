@@ -10,6 +10,8 @@
 #define DOUBTFUL_NEIGHBORS 1
 #define DOUBTFUL_SCORE 0.5
 
+#define FACES_IN_A_GROUP 2
+
 void
 gst_cl_lookout_prepare (
     GstCLLookout *self, GstCLJob *job, const GstCLFaceSettings *settings, gdouble max_tilt)
@@ -39,6 +41,22 @@ holds (const GArray *boxes, const GstVideoRectangle *box)
   return FALSE;
 }
 
+/* Grouping keeps a box inside another only if it has as many hits or more. With several such, the
+ * outer one is a group of people that happens to look like a face. */
+static gboolean
+is_around_faces (const GArray *boxes, const GstVideoRectangle *outer)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < boxes->len; i++) {
+    const GstVideoRectangle *box = &g_array_index (boxes, GstVideoRectangle, i);
+
+    count += box != outer && box->x >= outer->x && box->y >= outer->y &&
+        box->x + box->w <= outer->x + outer->w && box->y + box->h <= outer->y + outer->h;
+  }
+  return count >= FACES_IN_A_GROUP;
+}
+
 /* The hits from all angles are grouped together, so a face between two of them counts on both. */
 static void
 group_hits (const GArray *hits, guint min_neighbors, GArray *sightings)
@@ -50,8 +68,12 @@ group_hits (const GArray *hits, guint min_neighbors, GArray *sightings)
 
   g_autoptr (GArray) sure = gst_cl_group_boxes (boxes, min_neighbors);
 
-  for (guint i = 0; i < sure->len; i++)
-    add_sighting (sightings, &g_array_index (sure, GstVideoRectangle, i), FALSE);
+  for (guint i = 0; i < sure->len; i++) {
+    const GstVideoRectangle *box = &g_array_index (sure, GstVideoRectangle, i);
+
+    add_sighting (
+        sightings, box, min_neighbors > DOUBTFUL_NEIGHBORS && is_around_faces (sure, box));
+  }
   if (min_neighbors <= DOUBTFUL_NEIGHBORS)
     return;
 

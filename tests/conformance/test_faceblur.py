@@ -210,3 +210,9 @@ def test_a_cascade_finds_no_face_in_a_photo_afterwards(kind, method, extra_data)
 def test_a_cascade_finds_no_face_in_a_clip_afterwards(kind, clip, extra_data):
     [path] = extra_data.glob(f"video/{clip}*")
     assert_none_is_found_again(clip_frames(path), kind)
+
+
+@pytest.mark.one_tuning
+def test_a_group_that_looks_like_a_face_is_not_hidden_whole(extra_data):
+    frame = from_rgb(read_rgb(extra_data / "photos" / "scene-1080p.jpg"), "I420")
+    assert (run("clfaceblur", frame)["Y"] != frame["Y"]).mean() < 0.5
