@@ -28,6 +28,6 @@ kernel_dir = meson.current_source_dir() / 'kernels'
 kernel_list = files('kernels/kernels.gresource.xml.in')
 
 subdir('gst')
-if not get_option('tests').disabled()
+if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   subdir('tests')
 endif

@@ -26,6 +26,14 @@ plugin = shared_library('gstclvision', sources,
   dependencies: plugin_deps,
   gnu_symbol_visibility: 'hidden',
   install: true,
-  install_dir: get_option('libdir') / 'gstreamer-1.0')
+  install_dir: get_option('libdir') / 'gstreamer-1.0',
+  install_rpath: '$ORIGIN/..')
 
-executable('gst-cl-devices-1.0', 'devices.c', dependencies: gstcl_dep, install: true)
+executable('gst-cl-devices-1.0', 'devices.c',
+  dependencies: gstcl_dep,
+  install: true,
+  install_rpath: '$ORIGIN/..' / get_option('libdir'))
+
+devenv = environment()
+devenv.prepend('GST_PLUGIN_PATH', meson.current_build_dir())
+meson.add_devenv(devenv)

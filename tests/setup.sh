@@ -15,3 +15,6 @@ need file '/usr/include/opencv4/opencv2/objdetect.hpp' libopencv-objdetect-dev
 need file '/usr/share/i18n/locales/de_DE' locales
 need element videoanalyse gstreamer1.0-plugins-bad
 need element facedetect gstreamer1.0-opencv
+need module gi python3-gi
+need command g-ir-scanner gobject-introspection
+need library gobject-introspection-1.0 libgirepository1.0-dev
