@@ -4,6 +4,7 @@
 #define MAX_RECTANGLE 1023 /* what the iterations of a rectangle may add up to */
 #define MAX_DIRECT_HEIGHT 21 /* a taller rectangle is worth a pass of its own for the columns */
 #define BLOCK_ROWS 8
+#define CPU_STRIP 2048 /* bytes, so that a window's rows stay in the nearest cache */
 #define GPU_WORKSPACE 16384
 
 static const GstCLPlane *
@@ -35,7 +36,9 @@ run_rows (
   const GstCLStep *first = &g_array_index (steps, GstCLStep, 0);
   gint margin = first->before + lanes,
        around = margin + GST_ROUND_UP_N (first->after, lanes) + 2 * lanes;
-  GstCLTiling tiling = { GST_ROUND_UP_N (gst_cl_planes_get_row_length (planes), lanes), 32 };
+  gint length = gst_cl_planes_get_row_length (planes);
+  gint strips = gst_cl_cover (length, MAX (CPU_STRIP, 8 * around));
+  GstCLTiling tiling = { GST_ROUND_UP_N (gst_cl_cover (length, strips), lanes), 64 };
   gint lines = 1;
 
   if (gpu) {
@@ -64,7 +67,7 @@ run_columns (
   GstCLTiling tiling = { gpu ? 64 : 512, gpu ? 128 : 576 };
 
   tiling.workspace = (gsize) tiling.columns * ((tiling.rows + height) / BLOCK_ROWS);
-  gst_cl_kernel_set_lanes (kernel, 4, 32);
+  gst_cl_kernel_set_lanes (kernel, 4, 64);
   gst_cl_kernel_define (kernel, "BLOCK", BLOCK_ROWS);
   if (gpu)
     gst_cl_kernel_set_group (kernel, 16, 16);

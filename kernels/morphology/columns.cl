@@ -5,40 +5,106 @@
 
 #include "morphology/extremes.h"
 
+typedef struct {
+  Tile tile;
+  int x; /* within the tile */
+  bool whole; /* the span has all its lanes */
+  int invert;
+} Column;
+
+/* A window that reaches beyond an edge holds the edge's row anyway. */
+INLINE global const uchar *
+find_span (Column column, int y)
+{
+  Tile tile = column.tile;
+  int last = tile.source.height - 1;
+
+  return (BORDERED ? source_row (tile, y)
+                   : row (tile.source,
+                         y < 0          ? 0
+                             : y < last ? y
+                                        : last)) +
+      tile.x + column.x;
+}
+
+INLINE Bytes
+include_row (Bytes best, Column column, int y)
+{
+  global const uchar *span = find_span (column, y);
+  Bytes values =
+      column.whole ? load_row (span) : load_some_bytes (span, column.tile.columns - column.x);
+
+  return greater (best, values ^ (Bytes) column.invert);
+}
+
+INLINE Bytes
+sum_up_block (Column column, int y)
+{
+  Bytes best = 0;
+
+  UNROLLED (n, BLOCK) {
+    fetch_early (find_span (column, y + BLOCK + n));
+    best = include_row (best, column, y + n);
+  }
+  return best;
+}
+
+/* Makes the rows from @j on in the tile. The first one's window starts at the row @y, and holds
+ * the blocks from @blocks on. */
+INLINE void
+dilate_block (Column column, int j, int y, int height, SHARED const uchar *blocks, int line_size)
+{
+  Tile tile = column.tile;
+  Bytes best = 0, from_row[BLOCK];
+
+  for (int block = 1; block < height / BLOCK; block++)
+    best = greater (best, load_line (blocks + block * line_size, column.x));
+  for (int n = height / BLOCK * BLOCK; n < height; n++)
+    best = include_row (best, column, y + n);
+  UNROLLED (n, BLOCK)
+    best = from_row[BLOCK - 1 - n] = include_row (best, column, y + BLOCK - 1 - n);
+
+  best = 0;
+  UNROLLED (n, BLOCK) {
+    global uchar *target = row (tile.target, tile.y + j + n) + tile.x + column.x;
+    Bytes result = greater (from_row[n], best) ^ (Bytes) column.invert;
+
+    fetch_early (target + BLOCK * tile.target.stride);
+    if (j + n < tile.rows && column.whole)
+      store_row (target, result);
+    else if (j + n < tile.rows)
+      store_some_bytes (target, result, tile.columns - column.x);
+    best = include_row (best, column, y + height + n);
+  }
+}
+
 kernel void
 dilate_columns (int invert, int top, int height, int line_size, TILES)
 {
   OPEN_TILE (tile);
-  int whole = height / BLOCK, blocks = tile.rows > 0 ? cover (tile.rows, BLOCK) + whole - 1 : 0;
+  int blocks = cover (tile.rows, BLOCK) + height / BLOCK - 1;
 
   SHARE_ROWS (block, blocks, 1) {
-    int y = tile.y + top + block * BLOCK;
+    SHARE_COLUMNS (x, tile.columns, LANES) {
+      int y = tile.y + top + block * BLOCK;
 
-    SHARE_COLUMNS (x, tile.columns, LANES)
       store_line (tile.workspace + block * line_size, x,
-          include_rows (0, tile, tile.x + x, y, y + BLOCK, invert));
+          LIKELY (x + LANES <= tile.columns)
+              ? sum_up_block ((Column){ tile, x, true, invert }, y)
+              : sum_up_block ((Column){ tile, x, false, invert }, y));
+    }
   }
   wait_for_group ();
 
   SHARE_ROWS (j, tile.rows, BLOCK) {
-    SHARE_COLUMNS (i, tile.columns, LANES) {
-      int x = tile.x + i, y = tile.y + j + top;
-      Bytes shared = include_rows (0, tile, x, y + whole * BLOCK, y + height, invert);
-      Bytes from_row[BLOCK], below = 0;
+    SHARED const uchar *first = tile.workspace + j / BLOCK * line_size;
+    int y = tile.y + j + top;
 
-      for (int block = 1; block < whole; block++)
-        shared = greater (
-            shared, load_aligned_line (tile.workspace + (j / BLOCK + block) * line_size, i));
-      UNROLLED (n, BLOCK)
-        shared = from_row[BLOCK - 1 - n] =
-            include_rows (shared, tile, x, y + BLOCK - 1 - n, y + BLOCK - n, invert);
-      UNROLLED (n, BLOCK) {
-        if (j + n < tile.rows)
-          store_span (
-              tile.target, x, tile.y + j + n, greater (from_row[n], below) ^ (Bytes) invert);
-        if (n < BLOCK - 1)
-          below = include_rows (below, tile, x, y + height + n, y + height + n + 1, invert);
-      }
+    SHARE_COLUMNS (x, tile.columns, LANES) {
+      if (LIKELY (x + LANES <= tile.columns))
+        dilate_block ((Column){ tile, x, true, invert }, j, y, height, first, line_size);
+      else
+        dilate_block ((Column){ tile, x, false, invert }, j, y, height, first, line_size);
     }
   }
 }

@@ -5,6 +5,11 @@
 
 #include "morphology/extremes.h"
 
+/* A CPU takes this many spans at a time, since its loops over taps and rows are short. */
+#define SPANS 4
+
+#define ROLLED(i, start, end) _Pragma ("nounroll") for (int i = (start); i < (end); i++)
+
 /* As GstCLStep. */
 typedef struct {
   int taps, first, spacing, last;
@@ -12,39 +17,150 @@ typedef struct {
   int before, after;
 } Step;
 
-#if GPU
-/* Two aligned words are cheaper than four bytes. */
+/* A step for the row @y. */
+typedef struct {
+  Tile tile;
+  Step step;
+  int y, invert;
+  SHARED const uchar *from;
+  SHARED uchar *to;
+} Pass;
+
+/* On a GPU two aligned words are cheaper than four bytes. */
 INLINE Bytes
-load_line (SHARED const uchar *line, int x)
+load_tap (SHARED const uchar *line, int x)
 {
+#if GPU
   SHARED const uint *words = (SHARED const uint *) line + (x >> 2);
   int shift = 8 * (x & 3);
 
   return as_bytes (words[0] >> shift | words[1] << 1 << (31 - shift));
-}
 #else
-#define load_line load_aligned_line
+  return load_line (line, x);
 #endif
+}
+
+/* The span at @x of the row @values, where it does not lie wholly in the picture. */
+INLINE Bytes
+load_edge (Tile tile, global const uchar *values, int x, int invert)
+{
+  ByteLanes span = { (Bytes) 0 };
+
+  FOR_EACH_LANE (i, BORDERED ? LANES : min (LANES, row_length (tile.source) - x))
+    span.lane[i] = values[BORDERED ? source_column (tile, x + i) : x + i] ^ invert;
+  return span.vector;
+}
+
+/* Gives @spans spans from @x on in the tile. Only a single one need not lie @inside the picture. */
+INLINE void
+take_step (Pass pass, int x, int spans, bool inside, Bytes best[SPANS])
+{
+  Tile tile = pass.tile;
+  Step step = pass.step;
+
+  UNROLLED (n, spans)
+    best[n] = step.taps > 0 ? load_tap (pass.from, x + n * LANES + step.last) : (Bytes) 0;
+  ROLLED (i, 0, step.taps - 1)
+    UNROLLED (n, spans)
+      best[n] =
+          greater (best[n], load_tap (pass.from, x + n * LANES + step.first + i * step.spacing));
+
+  x += tile.x;
+  if (!inside && !BORDERED && (x < 0 || x >= row_length (tile.source)))
+    return;
+  UNROLLED (range, 2) {
+    ROLLED (y, step.rows[range][0], step.rows[range][1]) {
+      global const uchar *values = BORDERED ? source_row (tile, y) : row (tile.source, y);
+
+      UNROLLED (n, spans)
+        best[n] = greater (best[n],
+            inside ? load_row (values + x + n * LANES) ^ (Bytes) pass.invert
+                   : load_edge (tile, values, x, pass.invert));
+    }
+  }
+}
 
 INLINE Bytes
-take_step (Tile tile, Step step, SHARED const uchar *line, int x, int y, int invert)
+make_span (Pass pass, int x)
 {
-  Bytes best = 0;
+  Bytes best[SPANS];
 
-  if (step.taps > 0) {
-    best = load_line (line, x + step.last);
-    SHORT_LOOP (i, 0, step.taps - 1)
-    best = greater (best, load_line (line, x + step.first + i * step.spacing));
-  }
-  UNROLLED (i, 2) {
-    if (step.rows[i][0] < step.rows[i][1])
-      best =
-          include_rows (best, tile, tile.x + x, y + step.rows[i][0], y + step.rows[i][1], invert);
-  }
-  return best;
+  if (pass.tile.x + x >= 0 && pass.tile.x + x + LANES <= row_length (pass.tile.source))
+    take_step (pass, x, 1, true, best);
+  else
+    take_step (pass, x, 1, false, best);
+  return best[0];
 }
 
-/* Each row of work-items has two lines of @line_size bytes, with the tile from @margin on. */
+/* A CPU makes as much of the tile's row as it can in runs of SPANS. Returns how much that is. */
+INLINE int
+make_runs (Pass pass, bool is_last)
+{
+  Tile tile = pass.tile;
+  global uchar *target = row (tile.target, pass.y) + tile.x;
+  global const uchar *coming = row (tile.source, pass.step.rows[0][1] + 1) + tile.x;
+  int last_run = tile.columns - SPANS * LANES;
+
+  if (GPU || last_run < 0)
+    return 0;
+  for (int start = 0; start < tile.columns; start += SPANS * LANES) {
+    int x = start < last_run ? start : last_run;
+    Bytes best[SPANS];
+
+    take_step (pass, x, SPANS, true, best);
+    UNROLLED (n, SPANS) {
+      if (is_last) {
+        fetch_early (target + 2 * tile.target.stride + x + n * LANES);
+        store_row (target + x + n * LANES, best[n] ^ (Bytes) pass.invert);
+      } else {
+        if (pass.step.taps == 0)
+          fetch_early (coming + x + n * LANES);
+        store_line (pass.to, x + n * LANES, best[n]);
+      }
+    }
+  }
+  return tile.columns;
+}
+
+INLINE void
+make_line (Pass pass)
+{
+  int done = make_runs (pass, false);
+  int before = pass.step.before, end = pass.tile.columns + pass.step.after;
+
+  /* A GPU's next step loads whole words, so those around the range get a value too. */
+  SHARE_COLUMNS (n, before + end - done + GPU * 3 * LANES, LANES) {
+    int x = n - before - GPU * LANES + (n < before ? 0 : done);
+
+    store_line (pass.to, x, x >= -before && x < end ? make_span (pass, x) : (Bytes) 0);
+  }
+}
+
+INLINE void
+make_row (Pass pass)
+{
+  Tile tile = pass.tile;
+  int left = tile.columns - make_runs (pass, true);
+
+  SHARE_COLUMNS (x, left, LANES)
+    store_span (tile.target, tile.x + x, pass.y, make_span (pass, x) ^ (Bytes) pass.invert);
+}
+
+/* Gives @step the rows of the picture that it takes in for the row @y. */
+INLINE Step
+place_step (Step step, Tile tile, int y)
+{
+  UNROLLED (range, 2) {
+    int top = y + step.rows[range][0], bottom = y + step.rows[range][1];
+
+    step.rows[range][0] = BORDERED || top > 0 ? top : 0;
+    step.rows[range][1] = BORDERED || bottom < tile.source.height ? bottom : tile.source.height;
+  }
+  return step;
+}
+
+/* Each row of work-items has two lines of @line_size bytes, with the tile from @margin on. Planes
+ * after the first are chroma, which passes as it is. */
 kernel void
 dilate_rows (
     int invert, global const Step *restrict steps, int n_steps, int margin, int line_size, TILES)
@@ -53,34 +169,24 @@ dilate_rows (
   SHARED uchar *lines = tile.workspace + 2 * line_size * get_local_id (1) + margin;
   int rows = tile.plane == 0 ? tile.rows : 0;
 
-  if (tile.plane > 0)
-    copy_tile (tile);
+  SHARE_ROWS (y, tile.rows - rows, 1)
+    SHARE_COLUMNS (x, tile.columns, LANES)
+      store_span (
+          tile.target, tile.x + x, tile.y + y, load_span (tile.source, tile.x + x, tile.y + y));
 
   /* Every work-item has to reach the barriers, also those below the tile's last row. */
   for (int top = 0; top < rows; top += get_local_size (1)) {
-    int y = tile.y + min (top + (int) get_local_id (1), rows - 1);
+    int j = top + get_local_id (1), y = tile.y + j;
 
-    for (int i = 0; i < n_steps - 1; i++) {
-      Step step = steps[i];
-      SHARED uchar *from = lines + (~i & 1) * line_size, *to = lines + (i & 1) * line_size;
-      int end = tile.columns + step.after;
+    for (int i = 0; i < n_steps; i++) {
+      Pass pass = { tile, place_step (steps[i], tile, y), y, invert, lines + (~i & 1) * line_size,
+        lines + (i & 1) * line_size };
 
-      /* The next step loads whole words, so those around the range get a value too. */
-      SHARE_COLUMNS (n, step.before + end + GPU * 3 * LANES, LANES) {
-        int x = n - step.before - GPU * LANES;
-        bool needed = !GPU || (x >= -step.before && x < end);
-
-        store_line (to, x, needed ? take_step (tile, step, from, x, y, invert) : (Bytes) 0);
-      }
+      if (j < rows && i < n_steps - 1)
+        make_line (pass);
+      else if (j < rows)
+        make_row (pass);
       wait_for_group ();
     }
-
-    Step step = steps[n_steps - 1];
-    SHARE_COLUMNS (x, top + (int) get_local_id (1) < rows ? tile.columns : 0, LANES) {
-      Bytes best = take_step (tile, step, lines + (n_steps & 1) * line_size, x, y, invert);
-
-      store_span (tile.target, tile.x + x, y, best ^ (Bytes) invert);
-    }
-    wait_for_group ();
   }
 }
