@@ -96,6 +96,8 @@ def time_npp(clock, row, turns, expected):
             for i in range(count):
                 for function in bound[i % len(bound)]:
                     function()
+                if row.waits:
+                    session.wait()
             session.wait()
 
         milliseconds = clock.measure(batch, len(turns))

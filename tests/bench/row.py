@@ -49,6 +49,7 @@ class Row:
     tolerance: float = 1.0
     check: Callable | None = None
     npp_tolerance: float = 12.0  # NPP has borders and masks of its own, but must do the job
+    waits: bool = False  # the host needs each frame's result, so NPP waits for each too
 
     # Peers instead of `opencv` and `npp` on that kind of device, by label: each a launch fragment,
     # a callable like `opencv`, or an OwnTimer.
