@@ -243,12 +243,25 @@ follow_segment (GstCLAggregator *self, GstAggregatorPad *leader)
   gst_aggregator_update_segment (GST_AGGREGATOR (self), &segment);
 }
 
+/* The parent drops tags, and with them a picture's orientation. Stored on the pad, they go out
+ * after the segment, and only once. */
+static void
+pass_tags (GstCLAggregator *self, GstPad *first)
+{
+  GstEvent *tags;
+
+  for (guint i = 0; (tags = gst_pad_get_sticky_event (first, GST_EVENT_TAG, i)); i++) {
+    gst_pad_store_sticky_event (self->parent.srcpad, tags);
+    gst_event_unref (tags);
+  }
+}
+
 /* Takes @frames, of which the one at @lead gives the times. */
 static GstFlowReturn
 produce (
     GstCLAggregator *self, const GPtrArray *pads, guint lead, GstBuffer **frames, GPtrArray *caps)
 {
-  GstClockTime time = GST_BUFFER_PTS (frames[lead]), duration = GST_BUFFER_DURATION (frames[lead]);
+  GstClockTime time = GST_BUFFER_PTS (frames[lead]);
   GstFlowReturn flow = GST_FLOW_OK;
   GstBuffer *output = NULL;
 
@@ -256,20 +269,17 @@ produce (
   if (gst_cl_runner_update_at (self->runner, &self->segment, time) || self->must_negotiate ||
       !has_caps (self, caps))
     flow = negotiate_for (self, pads, caps);
-  if (flow == GST_FLOW_OK)
-    flow = gst_cl_runner_process (self->runner, frames, &self->segment, &output);
   if (flow != GST_FLOW_OK)
     return flow;
 
   if (lead > 0) {
-    output = gst_buffer_make_writable (output);
-    GST_BUFFER_PTS (output) = time;
-    GST_BUFFER_DTS (output) = GST_CLOCK_TIME_NONE;
-    GST_BUFFER_DURATION (output) = duration;
-    GST_BUFFER_OFFSET (output) = GST_BUFFER_OFFSET_END (output) = GST_BUFFER_OFFSET_NONE;
-    GST_BUFFER_FLAG_UNSET (output, GST_BUFFER_FLAG_DISCONT);
+    frames[0] = gst_buffer_make_writable (frames[0]);
+    gst_buffer_copy_into (frames[0], frames[lead], GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
+    GST_BUFFER_FLAG_UNSET (frames[0], GST_BUFFER_FLAG_DISCONT);
   }
-  return gst_aggregator_finish_buffer (GST_AGGREGATOR (self), output);
+  pass_tags (self, pads->pdata[0]);
+  flow = gst_cl_runner_process (self->runner, frames, &self->segment, &output);
+  return flow == GST_FLOW_OK ? gst_aggregator_finish_buffer (GST_AGGREGATOR (self), output) : flow;
 }
 
 static GstFlowReturn

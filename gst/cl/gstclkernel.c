@@ -27,6 +27,7 @@ struct _GstCLKernel {
   gint lanes, alignment;
   gint tile[2];
   gsize group[2], extent[2];
+  gboolean any_group;
   cl_kernel handle;
 
   guint n_arguments, n_uses;
@@ -244,20 +245,31 @@ create (GstCLKernel *self)
   return NULL;
 }
 
-static const Built *
-build (GstCLKernel *self)
+static void
+complete_options (GstCLKernel *self)
 {
-  GstCLJob *job = self->job;
-  const GstCLDevice *device = job->context->device;
+  const GstCLDevice *device = self->job->context->device;
 
-  if (job->error)
-    return NULL;
+  if (self->source->is_users) {
+    g_string_append (self->options, " -cl-kernel-arg-info");
+    if (!self->source->has_includes)
+      return;
+  }
   gst_cl_kernel_define (self, "GPU", device->gpu_shapes);
   gst_cl_kernel_define (self, "NATIVE_VECTORS", device->native_vectors);
   gst_cl_kernel_define (self, "LANES", self->lanes);
   /* Native vectors load from anywhere, so one program serves all layouts. */
   gst_cl_kernel_define (self, "ALIGNMENT", device->native_vectors ? 1 : self->alignment);
+}
 
+static const Built *
+build (GstCLKernel *self)
+{
+  GstCLJob *job = self->job;
+
+  if (job->error)
+    return NULL;
+  complete_options (self);
   if (!job->kernels)
     job->kernels = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_built);
 
@@ -282,6 +294,19 @@ gst_cl_kernel_prepare (GstCLKernel *self)
   free_kernel (self);
 }
 
+cl_program
+gst_cl_kernel_build_program (GstCLKernel *self)
+{
+  GstCLJob *job = self->job;
+  cl_program program = NULL;
+
+  complete_options (self);
+  if (!job->error)
+    program = gst_cl_program_get (job->context, self->source, self->options->str, &job->error);
+  free_kernel (self);
+  return program;
+}
+
 /* Rows go first: neighbours along a row share their memory accesses. */
 static void
 fit_group (gsize group[2], const GstCLDevice *device, gsize max_size)
@@ -300,7 +325,7 @@ enqueue (gconstpointer data, cl_command_queue queue, cl_uint n_after, const cl_e
   const GstCLKernel *self = data;
 
   return clEnqueueNDRangeKernel (
-      queue, self->handle, 2, NULL, self->extent, self->group, n_after, after, event);
+      queue, self->handle, 2, NULL, self->extent, self->any_group ? NULL : self->group, n_after, after, event);
 }
 
 static void
@@ -342,6 +367,14 @@ void
 gst_cl_kernel_run_groups (GstCLKernel *self, gint columns, gint rows)
 {
   launch (self, columns, rows, TRUE);
+}
+
+void
+gst_cl_kernel_run_items (GstCLKernel *self, gint columns, gint rows)
+{
+  gst_cl_kernel_set_group (self, 1, 1);
+  self->any_group = TRUE;
+  launch (self, columns, rows, FALSE);
 }
 
 void

@@ -51,6 +51,9 @@ void gst_cl_kernel_run (GstCLKernel *self, gint columns, gint rows);
 /* Runs exactly @columns x @rows work-groups. */
 void gst_cl_kernel_run_groups (GstCLKernel *self, gint columns, gint rows);
 
+/* Runs exactly @columns x @rows work-items, in groups that the driver chooses. */
+void gst_cl_kernel_run_items (GstCLKernel *self, gint columns, gint rows);
+
 /* Runs a kernel that has FOR_EACH_CELL (x, y, columns, rows). On a GPU a work-item takes one cell.
  * On a CPU it takes a band of rows, or a tile of about the size that was set. */
 void gst_cl_kernel_set_tile (GstCLKernel *self, gint columns, gint rows);
@@ -61,6 +64,10 @@ void gst_cl_kernel_run_spans (GstCLKernel *self, const GstCLPlane *plane);
 
 /* Only builds the program, so that a later frame will not stall for it. */
 void gst_cl_kernel_prepare (GstCLKernel *self);
+
+/* Builds the program alone, so the kernel's name may be NULL. The result belongs to the context,
+ * and is NULL once the job has failed. */
+cl_program gst_cl_kernel_build_program (GstCLKernel *self);
 
 /* The number of @step that it takes to cover @size. */
 static inline gint

@@ -53,12 +53,22 @@ gst_cl_source_new (const gchar *name, const gchar *text)
   g_autoptr (GRegex) directive =
       g_regex_new ("^\\s*#\\s*include\\s*\"([^\"]+)\"", G_REGEX_RAW, 0, NULL);
   Expansion expansion = { g_string_new (NULL), included, directive };
-  GstCLSource *source = g_new (GstCLSource, 1);
+  GstCLSource *source = g_new0 (GstCLSource, 1);
 
   expand (&expansion, name, text);
   source->name = g_strdup (name);
   source->text = g_string_free (expansion.text, FALSE);
   source->digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, source->text, -1);
+  source->has_includes = g_hash_table_size (included) > 0;
+  return source;
+}
+
+GstCLSource *
+gst_cl_source_new_from_user (const gchar *name, const gchar *text)
+{
+  GstCLSource *source = gst_cl_source_new (name, text);
+
+  source->is_users = TRUE;
   return source;
 }
 

@@ -14,11 +14,16 @@ typedef struct {
   gchar *name; /* for the compiler's log and for errors */
   gchar *text; /* with the kernel files that it includes written out */
   gchar *digest; /* of the text */
+  gboolean is_users, has_includes;
 } GstCLSource;
 
 /* A line `#include "file"` in @text that names a kernel file brings in that file, once. */
 GstCLSource *gst_cl_source_new (const gchar *name, const gchar *text);
 GstCLSource *gst_cl_source_new_from_kernel_file (const gchar *file);
+
+/* A user's program. It is built so that its kernels' arguments can be queried, which rules out the
+ * cache on disk, and gets the constants of kernels/vector.h only if it includes a kernel file. */
+GstCLSource *gst_cl_source_new_from_user (const gchar *name, const gchar *text);
 
 void gst_cl_source_free (GstCLSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstCLSource, gst_cl_source_free)

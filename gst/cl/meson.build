@@ -32,6 +32,7 @@ library_sources = files(
   'gstclsource.c',
   'gstclstorage.c',
   'gstclstream.c',
+  'gstcltexture.c',
 )
 # Bindings get what an application needs to choose a device and to read results.
 bound_headers = files('gstclcontext.h', 'gstcldevice.h', 'gstclmemory.h', 'gstclresultmeta.h')
@@ -50,6 +51,7 @@ public_headers = bound_headers + files(
   'gstclprelude.h',
   'gstclproperty.h',
   'gstclsource.h',
+  'gstcltexture.h',
 )
 library_kernels = ['convert.cl', 'levels.h', 'pixel.h', 'records.h', 'vector.h']
 

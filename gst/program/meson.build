@@ -1,3 +1,7 @@
-sources += files()
-elements += []
-kernels += []
+sources += files(
+  'gstclbinding.c',
+  'gstclparameter.c',
+  'gstclprogram.c',
+  'gstclsignature.c',
+)
+elements += ['program']

@@ -28,10 +28,6 @@ operate (Floats a, Floats b, float scale)
       return a * scale * b;
     case DIVIDE:
       return a * scale / b;
-    case POWER:
-      return pow (a, b);
-    case LOG:
-      return log (a);
     case ABSDIFF:
       return as_floats (as_ints (a - b) & INT_MAX);
     case MIN:

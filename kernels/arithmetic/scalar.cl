@@ -43,6 +43,14 @@ load_as_floats (Plane plane, int x, int y)
   }
 }
 
+INLINE Floats
+apply (Floats values, float number)
+{
+  if (OPERATION == POWER)
+    return pow (values, (Floats) number);
+  return OPERATION == LOG ? log (values) : operate (values, (Floats) number, 1);
+}
+
 kernel void
 apply_number (INPUT (source), OUTPUT (target), float number)
 {
@@ -50,7 +58,7 @@ apply_number (INPUT (source), OUTPUT (target), float number)
   OPEN (target);
 
   FOR_EACH_SPAN (x, y, target) {
-    Floats results = operate (load_as_floats (source, x, y), (Floats) number, 1);
+    Floats results = apply (load_as_floats (source, x, y), number);
 
     if (TARGET == F32)
       store_float_span (target, x, y, results);

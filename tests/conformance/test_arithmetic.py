@@ -71,7 +71,7 @@ def test_a_picture_and_a_number(format):
                     expected = frame.map(lambda c: function(c, np.full((4, 1), float(value))))  # noqa: B023
                     if operation == "divide" and value == 0:
                         expected = frame.map(np.zeros_like)
-                    expected.update({"A": frame["A"]} if "A" in format else {})
+                    expected.update({"A": frame["A"]} if "A" in frame.components else {})
                     assert_close(pipeline.process(frame), expected)
 
 
@@ -169,7 +169,7 @@ def test_two_pictures_keep_the_first_alpha(operation, format):
     for size in SIZES[1:]:
         a, b = (noise(format, *size, seed) for seed in (0, 1))
         whole = a.but(planes=[WITH_FRAME[operation](a.array, b.array, 1)])
-        expected = {**whole.components, **({"A": a["A"]} if "A" in format else {})}
+        expected = {**whole.components, **({"A": a["A"]} if "A" in a.components else {})}
         assert_close(run(f"clcombine operation={operation}", a, b), expected)
 
 

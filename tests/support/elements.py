@@ -10,6 +10,7 @@ import pytest
 from . import gst
 from .frames import FORMATS, Frame, Roi, assert_close
 from .gst import call
+from .paths import DATA
 from .pictures import PHOTOS, photo
 from .pipeline import Pipeline, run
 
@@ -17,6 +18,7 @@ from .pipeline import Pipeline, run
 NEEDS = {
     "clbackproject": "region-type=face bins=8",
     "clcvtcolor": "! video/x-raw,format=Y444",
+    "clprogram": f'location="{DATA}/mix.cl" parameters="p,share=0.25"',
     "clrotate": "angle=0.3",
     "clflip": "video-direction=90r",
     "clremap": 'camera-matrix="<90,0,49,0,90,33,0,0,1>" distortion="<-0.2,0.05,0,0>"',
