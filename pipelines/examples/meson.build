@@ -7,7 +7,7 @@ app = dependency('gstreamer-app-1.0')
 executable('faces', 'faces.c', dependencies: [clvision, app])
 executable('own-kernel', 'own-kernel.c', dependencies: [clvision, app])
 
-shared_library('gstposterize', 'element/posterize.c',
+shared_library('gstsolarize', 'element/solarize.c',
   import('gnome').compile_resources('kernels', 'element/kernels.gresource.xml',
     source_dir: 'element'),
   dependencies: [clvision, dependency('gio-2.0')],

@@ -107,12 +107,12 @@ def test_an_own_kernel_runs_with_no_frame_downloaded(memory, installed, examples
 def test_an_element_out_of_tree(installed, examples, tmp_path):
     rgba = np.random.default_rng(0).integers(0, 256, (33, 51, 4), np.uint8)
     rgba.tofile(tmp_path / "in.raw")
-    line = "! rawvideoparse format=rgba width=51 height=33 ! posterize levels=6 ! filesink"
+    line = "! rawvideoparse format=rgba width=51 height=33 ! solarize threshold=99 ! filesink"
     installed.run(
-        *("gst-launch-1.0", f"--gst-plugin-load={examples / 'libgstposterize.so'}"),
+        *("gst-launch-1.0", f"--gst-plugin-load={examples / 'libgstsolarize.so'}"),
         *("filesrc", f"location={tmp_path}/in.raw", *line.split(), f"location={tmp_path}/out.raw"),
     )
-    rgba[..., :3] = (rgba[..., :3] / 51).round() * 51
+    rgba[..., :3] = np.where(rgba > 99, 255 - rgba, rgba)[..., :3]
     assert (tmp_path / "out.raw").read_bytes() == rgba.tobytes()
 
 

@@ -4,11 +4,11 @@
 #include <gst/cl/cl.h>
 
 typedef struct {
-  gint levels;
+  gint threshold;
 } Settings;
 
 static const GstCLProperty properties[] = {
-  GST_CL_INT (Settings, levels, "Values that each of red, green and blue keeps", 2, 256, 4),
+  GST_CL_INT (Settings, threshold, "Level above which a colour is inverted", 0, 255, 127),
   { NULL },
 };
 
@@ -22,19 +22,19 @@ run (GstCLJob *job)
   GstCLFormat rgba = gst_cl_format_with_video (&input->format, GST_VIDEO_FORMAT_RGBA);
   const GstCLPlane *source = gst_cl_job_image_as (job, input, &rgba)->planes;
   const GstCLPlane *target = gst_cl_job_output_as (job, &rgba)->planes;
-  GstCLKernel *kernel = gst_cl_kernel_new (job, "posterize/posterize.cl", "posterize");
+  GstCLKernel *kernel = gst_cl_kernel_new (job, "solarize/solarize.cl", "solarize");
 
   gst_cl_kernel_add_input (kernel, source);
   gst_cl_kernel_add_output (kernel, target);
-  gst_cl_kernel_add_float (kernel, 255.0 / (settings->levels - 1));
+  gst_cl_kernel_add_int (kernel, settings->threshold);
   gst_cl_kernel_run_spans (kernel, target);
 }
 
-static const GstCLElementInfo posterize = {
-  .name = "posterize",
-  .title = "Posterize",
+static const GstCLElementInfo solarize = {
+  .name = "solarize",
+  .title = "Solarize",
   .klass = "Filter/Effect/Video",
-  .description = "Reduces each colour to a few levels",
+  .description = "Inverts the bright parts of each colour",
   .properties = properties,
   .settings_size = sizeof (Settings),
   .flags = GST_CL_REGIONS,
@@ -44,9 +44,9 @@ static const GstCLElementInfo posterize = {
 static gboolean
 plugin_init (GstPlugin *plugin)
 {
-  return gst_cl_element_register (plugin, &posterize);
+  return gst_cl_element_register (plugin, &solarize);
 }
 
 #define PACKAGE "gst-clvision-examples"
-GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, posterize, "An example element",
+GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, solarize, "An example element",
     plugin_init, "1.0", "LGPL", PACKAGE, PACKAGE)
