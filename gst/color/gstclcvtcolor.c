@@ -11,7 +11,7 @@
  *
  * gst-launch-1.0 v4l2src ! clcvtcolor ! video/x-raw,format=GRAY8 ! videoconvert ! autovideosink
  */
-#include <gst/cl/cl.h>
+#include "gstclpacked.h"
 
 typedef enum {
   NONE,
@@ -61,15 +61,6 @@ static const cl_float16 matrices[] = {
 };
 /* clang-format on */
 
-static GstCLFormat
-as_rgb (const GstCLFormat *format)
-{
-  if (gst_cl_format_is_rgb (format))
-    return *format;
-  return gst_cl_format_with_video (
-      format, gst_cl_format_has_alpha (format) ? GST_VIDEO_FORMAT_RGBA : GST_VIDEO_FORMAT_RGBx);
-}
-
 static gboolean
 describe_output (gconstpointer data, const GstCLFormat *inputs, guint n_inputs, GstCLFormat *output,
     GError **error)
@@ -77,7 +68,7 @@ describe_output (gconstpointer data, const GstCLFormat *inputs, guint n_inputs, 
   const Settings *settings = data;
 
   if (settings->conversion != NONE)
-    *output = as_rgb (&inputs[0]);
+    *output = gst_cl_format_as_rgb (&inputs[0]);
   return TRUE;
 }
 
@@ -86,7 +77,7 @@ change_space (GstCLJob *job, GstCLConversion conversion)
 {
   const GstCLFormat *input = gst_cl_job_get_input_format (job, 0);
   const GstCLFormat *output = gst_cl_job_get_output_format (job);
-  GstCLFormat format = as_rgb (gst_cl_format_is_rgb (output) ? output : input);
+  GstCLFormat format = gst_cl_format_as_rgb (gst_cl_format_is_rgb (output) ? output : input);
   const GstVideoFormatInfo *info = gst_video_format_get_info (format.video);
   const GstCLPlane *source = gst_cl_job_image_as (job, gst_cl_job_input (job), &format)->planes;
   GstCLKernel *kernel = gst_cl_kernel_new (job, "color/space.cl", "change_space");

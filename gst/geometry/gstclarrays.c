@@ -117,7 +117,8 @@ parse_npy (GPtrArray *arrays, const guint8 *data, gsize size, GError **error)
     return FAIL (error, "its array does not have 2 or 3 dimensions of integers or floats");
 
   g_autofree gchar *type = g_match_info_fetch_named (match, "type");
-  gint sizes[] = { fetch_size (match, "a", 0), fetch_size (match, "b", 0), fetch_size (match, "c", 1) };
+  gint sizes[] = { fetch_size (match, "a", 0), fetch_size (match, "b", 0),
+    fetch_size (match, "c", 1) };
   gsize steps[] = { (gsize) sizes[1] * sizes[2], sizes[2], 1 };
   gsize bytes = type[2] - '0';
 
@@ -159,11 +160,13 @@ parse_values (GstCLArray *array, const gchar **text, GError **error)
   }
   *text += strspn (*text, separators);
   if (**text != ']' && **text != '<')
-    return FAIL (error, "%s does not end after its %dx%d values", array->name, array->columns, array->rows);
+    return FAIL (
+        error, "%s does not end after its %dx%d values", array->name, array->columns, array->rows);
   return TRUE;
 }
 
-/* The three syntaxes have the same words in the same order, and differ only in what lies between. */
+/* The three syntaxes have the same words in the same order, and differ only in what lies between.
+ */
 static gboolean
 parse_storage (GPtrArray *arrays, const gchar *text, gsize size, GError **error)
 {

@@ -37,7 +37,8 @@ get_way (const Settings *settings)
     [GST_VIDEO_ORIENTATION_HORIZ] = GST_CL_FLIP_BACKWARDS_X,
     [GST_VIDEO_ORIENTATION_VERT] = GST_CL_FLIP_BACKWARDS_Y,
     [GST_VIDEO_ORIENTATION_UL_LR] = GST_CL_FLIP_TRANSPOSED,
-    [GST_VIDEO_ORIENTATION_UR_LL] = GST_CL_FLIP_TRANSPOSED | GST_CL_FLIP_BACKWARDS_X | GST_CL_FLIP_BACKWARDS_Y,
+    [GST_VIDEO_ORIENTATION_UR_LL] =
+        GST_CL_FLIP_TRANSPOSED | GST_CL_FLIP_BACKWARDS_X | GST_CL_FLIP_BACKWARDS_Y,
   };
   GstTagScope scope = settings->has_stream_tag ? GST_TAG_SCOPE_STREAM : GST_TAG_SCOPE_GLOBAL;
   gboolean follows = settings->video_direction == GST_VIDEO_ORIENTATION_AUTO;
@@ -91,9 +92,9 @@ static GstCLHomography
 get_matrix (GstCLFlip way, const GstCLFormat *input)
 {
   static const GstCLHomography transposition = { { { 0, 1, 0 }, { 1, 0, 0 }, { 0, 0, 1 } } };
-  GstCLHomography mirror =
-      gst_cl_homography_scaling (way & GST_CL_FLIP_BACKWARDS_X ? -1 : 1, way & GST_CL_FLIP_BACKWARDS_Y ? -1 : 1,
-          way & GST_CL_FLIP_BACKWARDS_X ? input->width - 1 : 0, way & GST_CL_FLIP_BACKWARDS_Y ? input->height - 1 : 0);
+  GstCLHomography mirror = gst_cl_homography_scaling (way & GST_CL_FLIP_BACKWARDS_X ? -1 : 1,
+      way & GST_CL_FLIP_BACKWARDS_Y ? -1 : 1, way & GST_CL_FLIP_BACKWARDS_X ? input->width - 1 : 0,
+      way & GST_CL_FLIP_BACKWARDS_Y ? input->height - 1 : 0);
 
   return way & GST_CL_FLIP_TRANSPOSED ? gst_cl_homography_chain (transposition, mirror) : mirror;
 }
@@ -112,7 +113,8 @@ run (GstCLJob *job)
 
   if (settings->video_direction == GST_VIDEO_ORIENTATION_CUSTOM) {
     gst_cl_job_fail (job, "video-direction cannot be custom: clrotate turns by other angles");
-  } else if (way & GST_CL_FLIP_TRANSPOSED && info->w_sub[GST_VIDEO_COMP_U] != info->h_sub[GST_VIDEO_COMP_U]) {
+  } else if (way & GST_CL_FLIP_TRANSPOSED &&
+      info->w_sub[GST_VIDEO_COMP_U] != info->h_sub[GST_VIDEO_COMP_U]) {
     gst_cl_warp (job, &warp);
   } else if (way) {
     const GstCLImage *source = gst_cl_job_planar (job, gst_cl_job_input (job));

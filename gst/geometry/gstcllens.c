@@ -3,7 +3,23 @@
 
 #include <math.h>
 
-enum { K1, K2, P1, P2, K3, K4, K5, K6, S1, S2, S3, S4, TILT_X, TILT_Y, N_COEFFICIENTS };
+enum {
+  K1,
+  K2,
+  P1,
+  P2,
+  K3,
+  K4,
+  K5,
+  K6,
+  S1,
+  S2,
+  S3,
+  S4,
+  TILT_X,
+  TILT_Y,
+  N_COEFFICIENTS
+};
 
 static GstCLHomography
 read_camera (GstCLJob *job, const gchar *name, GstCLNumbers numbers)
@@ -13,7 +29,8 @@ read_camera (GstCLJob *job, const gchar *name, GstCLNumbers numbers)
   if (gst_cl_numbers_have_shape (numbers, 3, 3) && m[0] != 0 && m[1] == 0 && m[3] == 0 &&
       m[4] != 0 && m[6] == 0 && m[7] == 0 && m[8] == 1)
     return gst_cl_homography_scaling (m[0], m[4], m[2], m[5]);
-  gst_cl_job_fail (job, "%s must be <<fx, 0, cx>, <0, fy, cy>, <0, 0, 1>>, with fx and fy not 0", name);
+  gst_cl_job_fail (
+      job, "%s must be <<fx, 0, cx>, <0, fy, cy>, <0, 0, 1>>, with fx and fy not 0", name);
   return gst_cl_homography_scaling (1, 1, 0, 0);
 }
 
@@ -33,7 +50,8 @@ gst_cl_lens_describe (GstCLJob *job, GstCLNumbers camera, GstCLNumbers distortio
     GstCLNumbers new_camera, GstCLWarp *warp)
 {
   GstCLHomography real = read_camera (job, "camera-matrix", camera);
-  GstCLHomography ideal = new_camera.rows ? read_camera (job, "new-camera-matrix", new_camera) : real;
+  GstCLHomography ideal =
+      new_camera.rows ? read_camera (job, "new-camera-matrix", new_camera) : real;
   guint count = distortion.rows * distortion.columns;
   gdouble k[N_COEFFICIENTS] = { 0 };
 

@@ -16,8 +16,7 @@
 static GstCLMap *
 allocate (gint width, gint height)
 {
-  GstCLMap *self =
-      g_malloc0 (sizeof (GstCLMap) + sizeof (GstCLPoint) * width * height);
+  GstCLMap *self = g_malloc0 (sizeof (GstCLMap) + sizeof (GstCLPoint) * width * height);
 
   self->width = width;
   self->height = height;
@@ -53,7 +52,8 @@ gst_cl_map_new (gint width, gint height, GBytes *points, GError **error)
   if (g_bytes_get_size (points) != size) {
     g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS,
         "it has %" G_GSIZE_FORMAT " bytes, but two floats for each of the output's %dx%d pixels "
-        "are %" G_GSIZE_FORMAT, g_bytes_get_size (points), width, height, size);
+        "are %" G_GSIZE_FORMAT,
+        g_bytes_get_size (points), width, height, size);
     return NULL;
   }
 
@@ -81,7 +81,8 @@ find_largest (GPtrArray *arrays, const GstCLArray *found[2])
     if (count == 0 || count_pixels (array) > count_pixels (found[0])) {
       found[0] = array;
       count = 1;
-    } else if (array->rows == found[0]->rows && array->columns == found[0]->columns && count++ == 1) {
+    } else if (array->rows == found[0]->rows && array->columns == found[0]->columns &&
+        count++ == 1) {
       found[1] = array;
     }
   }
@@ -108,7 +109,8 @@ get_point (const GstCLArray *first, const GstCLArray *second, gsize i)
   guint fractions = second ? (guint) CLAMP (second->values[i], 0, G_MAXUINT16) : 0;
 
   return (GstCLPoint){ first->values[2 * i] + (gfloat) (fractions % FRACTIONS) / FRACTIONS,
-    first->values[2 * i + 1] + (gfloat) (fractions >> FRACTION_BITS & (FRACTIONS - 1)) / FRACTIONS };
+    first->values[2 * i + 1] +
+        (gfloat) (fractions >> FRACTION_BITS & (FRACTIONS - 1)) / FRACTIONS };
 }
 
 static gboolean
@@ -135,7 +137,8 @@ gst_cl_map_new_from_arrays (GPtrArray *arrays, GError **error)
   if (count > 2 || count_pixels (first) == 0 || !make_a_map (first, second)) {
     g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ,
         "a map is one array of 2 channels, or one for x and one for y, but this has %u of %dx%d, "
-        "and the first has %d channel(s)", count, first->columns, first->rows, first->channels);
+        "and the first has %d channel(s)",
+        count, first->columns, first->rows, first->channels);
     return NULL;
   }
 

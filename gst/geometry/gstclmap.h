@@ -4,7 +4,6 @@
 
 #include <gst/cl/gstclresultmeta.h>
 
-
 typedef struct {
   gint width, height;
   GstCLPoint points[];

@@ -6,14 +6,15 @@
  * removes a lens's distortion, as its undistort does. It uses the first of `map`, `location` and
  * `camera-matrix` that is set.
  *
- * `location` is a .npy file, or a YAML, XML or JSON file from OpenCV's FileStorage, of up to 64 MiB.
- * It holds one array of (x, y) pairs, an array of x and one of y, or OpenCV's two fixed-point maps.
- * `second-location` is for a second array that has a file of its own. A map has the output's size:
- * set `output-width` and `output-height` if that is not the input's.
+ * `location` is a .npy file, or a YAML, XML or JSON file from OpenCV's FileStorage, of up to 64
+ * MiB. It holds one array of (x, y) pairs, an array of x and one of y, or OpenCV's two fixed-point
+ * maps. `second-location` is for a second array that has a file of its own. A map has the output's
+ * size: set `output-width` and `output-height` if that is not the input's.
  *
  * A lens needs no map, so its numbers can change with every frame.
  *
- * gst-launch-1.0 v4l2src ! clremap camera-matrix="<<300,0,160>,<0,300,120>,<0,0,1>>" distortion="<-0.3,0.1,0,0>" ! videoconvert ! autovideosink
+ * gst-launch-1.0 v4l2src ! clremap camera-matrix="<<300,0,160>,<0,300,120>,<0,0,1>>"
+ * distortion="<-0.3,0.1,0,0>" ! videoconvert ! autovideosink
  */
 #include "gstclarrays.h"
 #include "gstclinverse.h"
@@ -31,12 +32,14 @@ typedef struct {
 } Settings;
 
 static const GstCLProperty properties[] = {
-  GST_CL_BOXED (Settings, map, "A float x and y for each output pixel, row by row", g_bytes_get_type),
+  GST_CL_BOXED (
+      Settings, map, "A float x and y for each output pixel, row by row", g_bytes_get_type),
   GST_CL_STRING (Settings, location, "File with the map", NULL),
   GST_CL_STRING (Settings, second_location, "File with the map's y, if the first has only x", NULL),
   GST_CL_NUMBERS (Settings, camera_matrix, "The camera's intrinsic matrix, row by row", NULL),
   GST_CL_NUMBERS (Settings, distortion, "k1, k2, p1, p2 and so on, as OpenCV gives them", NULL),
-  GST_CL_NUMBERS (Settings, new_camera_matrix, "The output's intrinsic matrix; by default the camera's", NULL),
+  GST_CL_NUMBERS (
+      Settings, new_camera_matrix, "The output's intrinsic matrix; by default the camera's", NULL),
   GST_CL_OUTPUT_SIZE_PROPERTIES (Settings),
   GST_CL_SAMPLING_PROPERTIES (Settings),
   { NULL },

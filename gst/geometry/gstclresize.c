@@ -4,12 +4,14 @@
  *
  * Scales the picture to the size that the caps downstream ask for, as OpenCV's resize does. Like
  * videoscale it keeps the display aspect ratio: by its choice of whichever of width, height and
- * pixel aspect ratio the caps leave open, and otherwise by bars.
+ * pixel aspect ratio the caps leave open, and otherwise by bars. Unlike videoscale it changes the
+ * pixel aspect ratio last, so `width=160` alone makes 320x240 into 160x120.
  *
  * `area` averages the box that each output pixel covers, and is the one that does not alias when a
  * picture shrinks to less than half.
  *
- * gst-launch-1.0 v4l2src ! clresize interpolation=area ! video/x-raw,width=160 ! videoconvert ! autovideosink
+ * gst-launch-1.0 v4l2src ! clresize interpolation=area ! video/x-raw,width=160 ! videoconvert !
+ * autovideosink
  */
 #include <math.h>
 
@@ -66,12 +68,13 @@ fixate_size (const GstCLFormat *input, GstStructure *output)
   gdouble shape = display_ratio (input) * par_d / par_n;
   gdouble width = fixate_side (trial, "height", input->height) * shape;
   gint granted = fixate_side (output, "width", width);
-  gint height = fixate_side (output, "height", (granted == round (width) ? width : granted) / shape);
+  gint height =
+      fixate_side (output, "height", (granted == round (width) ? width : granted) / shape);
 
   /* What the sides could not keep, the shape of the pixels may. */
   if (fabs (granted - height * shape) > MAX (shape, 1) / 2) {
-    gst_util_fraction_multiply (input->width * height, input->height * granted, input->par_n,
-        input->par_d, &par_n, &par_d);
+    gst_util_fraction_multiply (
+        input->width * height, input->height * granted, input->par_n, input->par_d, &par_n, &par_d);
   }
   gst_structure_fixate_field_nearest_fraction (output, PAR, par_n, par_d);
 }

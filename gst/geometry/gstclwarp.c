@@ -67,8 +67,8 @@ add_mappings (
   gst_cl_format_pack_color (&target->format, warp->sampling.fill_color, fill);
 
   PlaneMapping first = map_plane (warp, &source->planes[0], &target->planes[0], fill[0]);
-  PlaneMapping chroma = map_plane (
-      warp, gst_cl_image_get_last_plane (source), gst_cl_image_get_last_plane (target), fill[1] | fill[2] << 8);
+  PlaneMapping chroma = map_plane (warp, gst_cl_image_get_last_plane (source),
+      gst_cl_image_get_last_plane (target), fill[1] | fill[2] << 8);
 
   chroma.map_start = first.map_stride * target->planes[0].height;
   gst_cl_kernel_add_value (kernel, &first, sizeof first);

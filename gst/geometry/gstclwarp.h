@@ -27,8 +27,10 @@ GType gst_cl_warp_interpolation_get_type (void);
   }
 
 #define GST_CL_OUTPUT_SIZE_PROPERTIES(Settings) \
-  GST_CL_INT (Settings, output_width, "Width of the output; 0 for the input's", 0, GST_CL_MAX_SIZE, 0), \
-  GST_CL_INT (Settings, output_height, "Height of the output; 0 for the input's", 0, GST_CL_MAX_SIZE, 0)
+  GST_CL_INT ( \
+      Settings, output_width, "Width of the output; 0 for the input's", 0, GST_CL_MAX_SIZE, 0), \
+      GST_CL_INT (Settings, output_height, "Height of the output; 0 for the input's", 0, \
+          GST_CL_MAX_SIZE, 0)
 
 static inline void
 gst_cl_format_override_size (GstCLFormat *format, gint width, gint height)
@@ -41,7 +43,8 @@ gst_cl_format_override_size (GstCLFormat *format, gint width, gint height)
 static inline gboolean
 gst_cl_numbers_have_shape (GstCLNumbers numbers, guint rows, guint columns)
 {
-  return numbers.rows * numbers.columns == rows * columns && (numbers.rows == 1 || numbers.rows == rows);
+  return numbers.rows * numbers.columns == rows * columns &&
+      (numbers.rows == 1 || numbers.rows == rows);
 }
 
 /* Each is a program of its own. kernels/geometry/warp.cl has the same values. */

@@ -10,7 +10,8 @@
  * Three `source-points` and `target-points` take the matrix's place. Where only one list is set,
  * the other is the top left, top right and bottom left pixel of its frame.
  *
- * gst-launch-1.0 v4l2src ! clwarpaffine matrix="<<1,0.2,-20>,<0,1,0>>" ! videoconvert ! autovideosink
+ * gst-launch-1.0 v4l2src ! clwarpaffine matrix="<<1,0.2,-20>,<0,1,0>>" ! videoconvert !
+ * autovideosink
  */
 
 /**
@@ -25,7 +26,8 @@
  * Four `source-points` and `target-points` take the matrix's place. Where only one list is set, the
  * other is the corner pixels of its frame, clockwise from the top left.
  *
- * gst-launch-1.0 v4l2src ! clwarpperspective source-points="<<40,20>,<280,40>,<300,220>,<10,200>>" ! videoconvert ! autovideosink
+ * gst-launch-1.0 v4l2src ! clwarpperspective source-points="<<40,20>,<280,40>,<300,220>,<10,200>>"
+ * ! videoconvert ! autovideosink
  */
 #include "gstclwarp.h"
 
@@ -80,7 +82,8 @@ read_matrix (GstCLJob *job, const Settings *settings, gboolean affine)
   GstCLHomography result = gst_cl_homography_scaling (1, 1, 0, 0);
   GstCLNumbers given = settings->matrix;
 
-  if (gst_cl_numbers_have_shape (given, 3, 3) || (affine && gst_cl_numbers_have_shape (given, 2, 3)))
+  if (gst_cl_numbers_have_shape (given, 3, 3) ||
+      (affine && gst_cl_numbers_have_shape (given, 2, 3)))
     memcpy (result.m, given.values, sizeof (gdouble) * given.rows * given.columns);
   else if (given.rows)
     gst_cl_job_fail (job, "matrix must be %d rows of 3 numbers", affine ? 2 : 3);

@@ -26,7 +26,8 @@ gst_cl_flip_image (GstCLJob *job, const GstCLImage *source, const GstCLImage *ta
   const GstCLPlane *first = to.planes;
   gboolean transposed = (way & GST_CL_FLIP_TRANSPOSED) != 0;
   GstCLKernel *kernel = gst_cl_kernel_new (job, "ops/flip.cl", transposed ? "turn" : "mirror");
-  gint lanes = gst_cl_kernel_set_lanes (kernel, first->channels >= 4 ? 16 : knob ("F_LANES", 4), 16);
+  gint lanes =
+      gst_cl_kernel_set_lanes (kernel, first->channels >= 4 ? 16 : knob ("F_LANES", 4), 16);
   gint side = lanes % first->channels ? lanes / 4 : lanes / first->channels;
 
   gst_cl_kernel_add_planes (kernel, &from, &to);

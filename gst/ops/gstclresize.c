@@ -77,7 +77,8 @@ count_windows (const GstCLImage *source, Axis across)
     gint channels = source->planes[i].channels;
     gint apart = channels == 3 ? 3 : WINDOW_LANES / channels - 1;
 
-    while (windows * WINDOW_BYTES < (gst_cl_cover (apart * across.step, across.unit) + 1) * channels)
+    while (
+        windows * WINDOW_BYTES < (gst_cl_cover (apart * across.step, across.unit) + 1) * channels)
       windows *= 2;
   }
   for (gint i = 0; i < source->n_planes; i++) {

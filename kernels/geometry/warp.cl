@@ -63,7 +63,20 @@ to_place (Coordinate position)
 INLINE void
 distort (global const float *k, Coordinate *x, Coordinate *y)
 {
-  enum { K1, K2, P1, P2, K3, K4, K5, K6, S1, S2, S3, S4 };
+  enum {
+    K1,
+    K2,
+    P1,
+    P2,
+    K3,
+    K4,
+    K5,
+    K6,
+    S1,
+    S2,
+    S3,
+    S4
+  };
   Coordinate r2 = *x * *x + *y * *y;
   Coordinate radial = (1 + r2 * (k[K1] + r2 * (k[K2] + r2 * k[K3]))) /
       (1 + r2 * (k[K4] + r2 * (k[K5] + r2 * k[K6])));

@@ -9,7 +9,7 @@
 
 /* The weight of tap 0 to 3, for a place that lies t past tap 1. */
 #define CUBIC_WEIGHT(tap, t) \
-  ((tap) == 0      ? CUBIC_FAR (t) \
-      : (tap) == 1 ? CUBIC_NEAR (t) \
-      : (tap) == 2 ? CUBIC_NEAR (1 - (t)) \
-                   : CUBIC_FAR (1 - (t)))
+  ((tap) == 0          ? CUBIC_FAR (t) \
+          : (tap) == 1 ? CUBIC_NEAR (t) \
+          : (tap) == 2 ? CUBIC_NEAR (1 - (t)) \
+                       : CUBIC_FAR (1 - (t)))

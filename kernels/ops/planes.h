@@ -22,7 +22,8 @@ typedef struct {
       open_plane (target##n##_buffer, target##n##_shape), channels })
 
 #define FIRST_PLANES NTH_PLANES (0, CHANNELS)
-#define CHROMA(i) (CHROMA_PLANES == 1 ? NTH_PLANES (1, 2) : choose_planes (i, NTH_PLANES (1, 1), NTH_PLANES (2, 1)))
+#define CHROMA(i) \
+  (CHROMA_PLANES == 1 ? NTH_PLANES (1, 2) : choose_planes (i, NTH_PLANES (1, 1), NTH_PLANES (2, 1)))
 #define FOR_EACH_CHROMA(i) _Pragma ("nounroll") for (int i = 0; i < CHROMA_PLANES; i++)
 
 INLINE Planes

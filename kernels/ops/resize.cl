@@ -80,7 +80,8 @@ make_tap (Planes planes, Axis axis, int x, int number)
   const int channels = planes.channels;
   Ints values = lane_numbers () + (channels == 3 ? x % 3 : 0);
   Place place = locate (axis, x / channels + values / channels);
-  Ints starts = bounded (place.first + number, (Ints) 0, (Ints) (planes.source.width - 1)) * channels;
+  Ints starts =
+      bounded (place.first + number, (Ints) 0, (Ints) (planes.source.width - 1)) * channels;
   Ints index = starts + values % channels;
   Tap tap = { .weight = weight_of (axis, place, number) };
 
@@ -137,7 +138,8 @@ gather (global const uchar *line, Tap tap, int channels)
   } values;
 
 #if WINDOWS
-  index.vector = to_ints (tap.index & (short) SHRT_MAX) + (Ints) ((int8) tap.base[0], (int8) tap.base[1]);
+  index.vector =
+      to_ints (tap.index & (short) SHRT_MAX) + (Ints) ((int8) tap.base[0], (int8) tap.base[1]);
 #else
   index.vector = tap.index;
 #endif
@@ -200,7 +202,8 @@ scale_across (Planes planes, const Columns *columns, History *history)
 }
 
 INLINE void
-interpolate_row (Planes planes, const Columns *columns, History *history, Axis axis, Place down, int y)
+interpolate_row (
+    Planes planes, const Columns *columns, History *history, Axis axis, Place down, int y)
 {
   Levels weights[KEPT_TAPS];
 
@@ -239,8 +242,7 @@ average_row (Planes planes, const Columns *columns, Scaling scaling, Place down,
   weigh (to_levels (gather (nearest_row (planes.source, top + (j)), tap, planes.channels)), weight)
       Levels column = SHARE (0, first_weight) + SHARE (last, last_weight);
 
-      _Pragma ("nounroll") for (int j = 1; j < last; j++)
-        column += SHARE (j, inner_weight);
+      _Pragma ("nounroll") for (int j = 1; j < last; j++) column += SHARE (j, inner_weight);
       sum += weigh (column, tap.weight);
     }
     store_span (planes.target, x, y, round_levels (sum));

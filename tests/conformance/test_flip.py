@@ -41,7 +41,9 @@ def test_a_quarter_turn_interpolates_chroma_that_is_halved_only_across():
 
 
 def test_regions_and_the_shape_of_pixels_turn_with_the_picture():
-    frame = noise("RGBA", 100, 60).but(rois=[Roi(70, 10, 20, 8)], caps={"pixel-aspect-ratio": "4/3"})
+    frame = noise("RGBA", 100, 60).but(
+        rois=[Roi(70, 10, 20, 8)], caps={"pixel-aspect-ratio": "4/3"}
+    )
     mask = np.zeros((60, 100))
     mask[10:18, 70:90] = 1
     for direction, flip in FLIPS.items():

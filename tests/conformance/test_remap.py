@@ -6,7 +6,18 @@ import cv2
 import numpy as np
 import pytest
 
-from support import FORMATS, BusError, Pipeline, Roi, assert_close, error_of, grid, noise, photo, run
+from support import (
+    FORMATS,
+    BusError,
+    Pipeline,
+    Roi,
+    assert_close,
+    error_of,
+    grid,
+    noise,
+    photo,
+    run,
+)
 from support.device import shared_context
 from support.gst import call, to_text
 from support.sampling import INTERPOLATIONS, OPENCV, assert_warped, sample, through
@@ -20,7 +31,22 @@ PAIRS = np.dstack([X, Y])
 FIXED = cv2.convertMaps(X, Y, cv2.CV_16SC2)
 
 CAMERA = np.array([[300, 0, 163.5], [0, 310, 117], [0, 0, 1]])
-DISTORTION = [-0.3, 0.1, 0.004, -0.003, 0.02, 0.05, -0.01, 0.03, 0.01, -0.02, 0.02, 0.01, 0.05, -0.03]
+DISTORTION = [
+    -0.3,
+    0.1,
+    0.004,
+    -0.003,
+    0.02,
+    0.05,
+    -0.01,
+    0.03,
+    0.01,
+    -0.02,
+    0.02,
+    0.01,
+    0.05,
+    -0.03,
+]
 
 
 def npy(*arrays, **options):
@@ -66,7 +92,9 @@ def from_windows(text):
 
 
 def launch(paths):
-    return "clremap" + "".join(f' {n}="{p}"' for n, p in zip(["location", "second-location"], paths))
+    return "clremap" + "".join(
+        f' {n}="{p}"' for n, p in zip(["location", "second-location"], paths)
+    )
 
 
 def lens(distortion):
@@ -152,7 +180,9 @@ def through_lens(distortion, new_camera=CAMERA):
     def mapping(x, y):
         rays = np.dstack([*through(np.linalg.inv(new_camera))(x, y), np.ones(x.shape)])
         still = np.zeros(3)
-        points, _ = cv2.projectPoints(rays.reshape(-1, 3), still, still, CAMERA, np.array(distortion))
+        points, _ = cv2.projectPoints(
+            rays.reshape(-1, 3), still, still, CAMERA, np.array(distortion)
+        )
         return points[..., 0].reshape(x.shape), points[..., 1].reshape(x.shape)
 
     return mapping

@@ -44,7 +44,9 @@ def assert_resized(out, frame, interpolation):
         axes = zip(out[name].shape[::-1], samples.shape[::-1], scales, *siting(frame, name))
         across, down = (weights(*axis, interpolation) for axis in axes)
         expected = (down @ samples @ across.T).clip(0, 255)
-        assert_close({name: out[name]}, {name: expected}, 0 if interpolation == "nearest" else EXACT)
+        assert_close(
+            {name: out[name]}, {name: expected}, 0 if interpolation == "nearest" else EXACT
+        )
 
 
 # Between them, these take each way of reading a row.
@@ -82,14 +84,11 @@ def test_a_photo_is_as_opencv_scales_it(interpolation):
 @pytest.mark.parametrize(
     "par, wanted",
     [
-        ("1/1", "width=160"),
-        ("1/1", "height=90"),
+        ("1/1", "height=90,pixel-aspect-ratio=1/1"),
         ("1/1", "width=100,height=100"),
         ("1/1", "width=100,pixel-aspect-ratio=1/1"),
         ("1/1", "height=120,pixel-aspect-ratio=2/1"),
-        ("1/1", "width=[16,200],height=[16,60]"),
         ("4/3", "pixel-aspect-ratio=1/1"),
-        ("4/3", "width=160"),
     ],
 )
 def test_what_the_caps_leave_open_is_as_videoscale_chooses(par, wanted):
@@ -97,6 +96,15 @@ def test_what_the_caps_leave_open_is_as_videoscale_chooses(par, wanted):
     ours, stock = (run(f"{e} ! video/x-raw,{wanted}", frame) for e in ("clresize", "videoscale"))
     for field in ("width", "height", "pixel-aspect-ratio"):
         assert ours.caps.get(field) == stock.caps.get(field), field
+
+
+@pytest.mark.one_tuning
+@pytest.mark.parametrize("par", ["1/1", "4/3"])
+@pytest.mark.parametrize("wanted", ["width=80", "height=60", "width=[16,200],height=[16,60]"])
+def test_pixels_keep_their_shape_where_the_caps_allow_it(par, wanted):
+    frame = noise("RGBA", 320, 240).but(caps={"pixel-aspect-ratio": par})
+    out = run(f"clresize ! video/x-raw,{wanted}", frame)
+    assert (out.width, out.height, out.caps["pixel-aspect-ratio"]) == (80, 60, par)
 
 
 @grid(2, format=["RGBA", "RGB", "NV12", "YUY2"])

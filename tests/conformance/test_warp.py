@@ -31,7 +31,9 @@ def test_every_border_is_exact(element, format, interpolation):
             frame = noise(format, *size)
             for border in BORDERS:
                 pipeline.set(border=border)
-                assert_warped(pipeline.process(frame), frame, through(matrix), interpolation, border)
+                assert_warped(
+                    pipeline.process(frame), frame, through(matrix), interpolation, border
+                )
 
 
 def test_an_affine_matrix_is_as_opencv_takes_it():
@@ -39,7 +41,12 @@ def test_an_affine_matrix_is_as_opencv_takes_it():
     for forward, flags in [(True, 0), (False, cv2.WARP_INVERSE_MAP)]:
         text = launch("clwarpaffine", matrix=matrix, forward=forward, border="reflect")
         expected = cv2.warpAffine(
-            frame.array, np.array(matrix), (200, 240), None, cv2.INTER_LINEAR | flags, cv2.BORDER_REFLECT
+            frame.array,
+            np.array(matrix),
+            (200, 240),
+            None,
+            cv2.INTER_LINEAR | flags,
+            cv2.BORDER_REFLECT,
         )
         assert_close(run(text + " output-width=200", frame), expected, OPENCV)
 
@@ -62,7 +69,9 @@ def test_three_points_are_as_opencv_takes_them():
 def test_one_list_of_points_goes_to_the_corners():
     frame = noise("RGBA", 320, 240)
     out = run(launch("clwarpperspective", source_points=SOURCE, output_height=50), frame)
-    assert_close(out.array[[0, 0, 49, 49], [0, 319, 319, 0]], [frame.array[y, x] for x, y in SOURCE])
+    assert_close(
+        out.array[[0, 0, 49, 49], [0, 319, 319, 0]], [frame.array[y, x] for x, y in SOURCE]
+    )
 
 
 @pytest.mark.parametrize("factor", [1, -1, 1e-60])

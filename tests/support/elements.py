@@ -19,6 +19,7 @@ NEEDS = {
     "clbackproject": "region-type=face bins=8",
     "clcvtcolor": "! video/x-raw,format=Y444",
     "clprogram": f'location="{DATA}/mix.cl" parameters="p,share=0.25"',
+    "clinrange": 'lower="<90,40,20>" upper="<255,200,160>"',
     "clrotate": "angle=0.3",
     "clflip": "video-direction=90r",
     "clremap": 'camera-matrix="<90,0,49,0,90,33,0,0,1>" distortion="<-0.2,0.05,0,0>"',

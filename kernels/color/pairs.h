@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Packed pixels of 1 to 4 bytes, as records of two. A cell is LANES pairs, from pair x on: see
+ * gst_cl_kernel_run_pairs. Byte n of pixel i of a pair is at i * pixel_size + n. */
+
+#include "records.h"
+
+#define FOR_EACH_PAIR(x, y, plane) \
+  FOR_EACH_STEP (x, y, cover ((plane).width, 2), (plane).height, LANES)
+
+INLINE Records
+load_pairs (Plane plane, int x, int y, int pixel_size)
+{
+  return load_records (row (plane, y), row_length (plane), x, 2 * pixel_size, pixel_size);
+}
+
+INLINE void
+store_pairs (Plane plane, int x, int y, int pixel_size, const Records *pairs)
+{
+  store_records (row (plane, y), row_length (plane), x, 2 * pixel_size, pairs);
+}
