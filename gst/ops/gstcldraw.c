@@ -11,6 +11,9 @@
 #define TILE_WIDTH 32
 #define TILE_HEIGHT 16
 #define GPU_CELL_WIDTH 4
+#define GPU_CELL_HEIGHT 2
+
+#define MAX_PARTS 3
 
 /* The contours of 4K noise take a third of this. */
 #define MAX_LAYERS 16000000
@@ -27,7 +30,7 @@ typedef enum {
 
 typedef struct {
   gint16 left, top, right, bottom; /* it is cut to these, and a BLOCK fills them */
-  guint32 color; /* component n in byte n */
+  guint32 color; /* the bytes of each Part in turn */
   guint16 kind;
   guint16 size; /* a RING's thickness, or a GLYPH's scale */
   gfloat x, y; /* a point on a STRIP's axis, a RING's centre, or a GLYPH's top left pixel */
@@ -53,9 +56,18 @@ typedef struct {
   gint32 top;
 } Tile;
 
+/* The bytes of a pixel that are painted together. One that the format lacks has no size. */
+typedef struct {
+  guint8 plane, offset, step, size; /* bytes */
+  guint8 x_shift, y_shift;
+  guint8 first_byte; /* in a shape's colour */
+  guint8 unused;
+} Part;
+
 struct _GstCLDrawing {
   GstCLJob *job;
   const GstCLFormat *format;
+  Part parts[MAX_PARTS];
   guint32 color;
   gint thickness;
 
@@ -64,25 +76,39 @@ struct _GstCLDrawing {
   guint *grid; /* for each tile of the frame, 1 more than its index in tiles, or 0 */
 };
 
+/* A part for each plane, except that YUY2 and UYVY have one for each component. */
+static void
+list_parts (const GstCLFormat *format, Part parts[MAX_PARTS])
+{
+  const GstVideoFormatInfo *info = gst_video_format_get_info (format->video);
+  gboolean is_packed_yuv = GST_VIDEO_FORMAT_INFO_IS_YUV (info) && info->n_planes == 1;
+  guint count = is_packed_yuv ? info->n_components : info->n_planes, first_byte = 0;
+
+  memset (parts, 0, MAX_PARTS * sizeof *parts);
+  for (guint i = 0; i < count; first_byte += parts[i++].size) {
+    parts[i] = (Part){ info->plane[i], is_packed_yuv ? info->poffset[i] : 0, info->pixel_stride[i],
+      is_packed_yuv ? 1 : info->pixel_stride[i], info->w_sub[i], info->h_sub[i], first_byte };
+  }
+}
+
 static GstCLKernel *
 new_kernel (GstCLJob *job, const GstCLImage *image, gint *n_cells)
 {
-  const GstVideoFormatInfo *info = gst_video_format_get_info (image->format.video);
   gint cell_width = gst_cl_job_get_device (job)->gpu_shapes ? GPU_CELL_WIDTH : TILE_WIDTH;
   GstCLKernel *kernel = gst_cl_kernel_new (job, "ops/draw.cl", "draw");
-  guint32 places[GST_VIDEO_MAX_COMPONENTS] = { 0 };
+  gint cell_height = gst_cl_kernel_set_lanes (kernel, GPU_CELL_HEIGHT, TILE_HEIGHT);
+  Part parts[MAX_PARTS];
 
-  for (guint i = 0; i < info->n_components; i++) {
-    places[i] = info->plane[i] | info->poffset[i] << 8 | info->pixel_stride[i] << 16 |
-        info->w_sub[i] << 24 | info->h_sub[i] << 28;
-  }
   gst_cl_kernel_define (kernel, "TILE_WIDTH", TILE_WIDTH);
   gst_cl_kernel_define (kernel, "TILE_HEIGHT", TILE_HEIGHT);
   gst_cl_kernel_define (kernel, "CELL_WIDTH", cell_width);
+  gst_cl_kernel_define (kernel, "GLYPH_WIDTH", GST_CL_GLYPH_WIDTH);
   for (gint i = 0; i < GST_CL_MAX_PLANES; i++)
     gst_cl_kernel_add_output (kernel, &image->planes[i < image->n_planes ? i : 0]);
-  gst_cl_kernel_add_value (kernel, places, sizeof places);
-  *n_cells = TILE_WIDTH / cell_width * TILE_HEIGHT / 2;
+  list_parts (&image->format, parts);
+  for (gint i = 0; i < MAX_PARTS; i++)
+    gst_cl_kernel_add_value (kernel, &parts[i], sizeof *parts);
+  *n_cells = TILE_WIDTH / cell_width * TILE_HEIGHT / cell_height;
   return kernel;
 }
 
@@ -103,6 +129,7 @@ gst_cl_drawing_new (GstCLJob *job)
   self->job = job;
   self->format = gst_cl_job_get_output_format (job);
   self->thickness = 1;
+  list_parts (self->format, self->parts);
   gst_cl_drawing_set_color (self, 0xffffff);
 
   self->shapes = g_array_sized_new (FALSE, FALSE, sizeof (Shape), 256);
@@ -151,13 +178,15 @@ gst_cl_drawing_finish (GstCLDrawing *self)
 void
 gst_cl_drawing_set_color (GstCLDrawing *self, guint32 rgb)
 {
-  const GstVideoFormatInfo *info = gst_video_format_get_info (self->format->video);
   guint32 pixels[GST_CL_MAX_PLANES];
 
   gst_cl_format_pack_color (self->format, 0xff000000 | rgb, pixels);
   self->color = 0;
-  for (guint i = 0; i < info->n_components; i++)
-    self->color |= (pixels[info->plane[i]] >> 8 * info->poffset[i] & 0xff) << 8 * i;
+  for (const Part *part = self->parts; part < self->parts + MAX_PARTS && part->size; part++) {
+    guint32 bytes = pixels[part->plane] >> 8 * part->offset & G_MAXUINT32 >> (32 - 8 * part->size);
+
+    self->color |= bytes << 8 * part->first_byte;
+  }
 }
 
 void
