@@ -1,6 +1,5 @@
 """clfacedetect as a stand-in for facedetect: properties, messages, meta and drawing."""
 
-import cv2
 import numpy as np
 import pytest
 
@@ -137,19 +136,15 @@ def test_display_draws_an_ellipse_around_each_face():
     frame = from_rgb(RGB // 2, "RGBx")
     out = run("clfacedetect", frame)
     changed = (out.array[..., :3] != frame.array[..., :3]).any(axis=2)
-    line, band = np.zeros((2, *changed.shape), np.uint8)
+    rows, columns = np.indices(changed.shape)
+    distance = np.full(changed.shape, np.inf)
     for x, y, width, height in boxes_of(out):
-        shape = (
-            (x + width // 2, y + height // 2),
-            (width // 2, int(height / 2 * 1.25)),
-            0,
-            0,
-            360,
-            1,
-        )
-        cv2.ellipse(line, *shape, 1)
-        cv2.ellipse(band, *shape, 7)
+        across, down = width / 2, height / 2 * 1.25
+        for angle in np.linspace(0, 2 * np.pi, 400):
+            point = x + width / 2 + across * np.cos(angle), y + height / 2 + down * np.sin(angle)
+            distance = np.minimum(distance, np.hypot(columns - point[0], rows - point[1]))
     assert len(out.rois) == HEADS
-    assert changed[line > 0].mean() > 0.95
-    assert not changed[band == 0].any()
+    # The line is 3 pixels wide.
+    assert changed[distance < 1.25].all()
+    assert not changed[distance > 2.25].any()
     assert_close(run("clfacedetect", BLANK), BLANK)
