@@ -19,6 +19,9 @@ gst_cl_cache_path (const GstCLDevice *device, const GstCLSource *source, const g
 
   if (folder)
     return *folder ? g_build_filename (folder, name, NULL) : NULL;
+  /* PoCL would compile each program a second time to export it. */
+  if (device->keeps_programs)
+    return NULL;
   return g_build_filename (g_get_user_cache_dir (), "gst-clvision", name, NULL);
 }
 

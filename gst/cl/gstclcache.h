@@ -6,7 +6,8 @@
 #include "gstcldevice.h"
 #include "gstclsource.h"
 
-/* The file for this build of @source, or NULL if an empty GST_CL_CACHE_DIR turns the cache off. */
+/* The file for this build of @source, or NULL if the cache is off: GST_CL_CACHE_DIR is empty, or it
+ * is unset and the driver keeps programs itself. */
 gchar *gst_cl_cache_path (
     const GstCLDevice *device, const GstCLSource *source, const gchar *options);
 

@@ -78,6 +78,7 @@ describe_device (cl_platform_id platform, cl_device_id id, GError **error)
       device->type != (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_DEFAULT);
   device->shared_memory = unified || !device->gpu_shapes;
   device->spins = strstr (platform_name, "NVIDIA") != NULL;
+  device->keeps_programs = strstr (platform_version, "PoCL") != NULL;
   device->native_vectors = !device->gpu_shapes && strstr (platform_version, "PoCL");
   return g_steal_pointer (&device);
 }

@@ -25,6 +25,7 @@ typedef struct {
   gsize max_group_extent[2]; /* and along x and y */
   guint64 local_memory; /* bytes */
   guint64 max_allocation; /* bytes */
+  gboolean keeps_programs; /* the driver has a cache on disk, and exports a program only slowly */
 
   /* These follow the kind of device, unless GST_CL_TUNING forces the other kind's. */
   gboolean gpu_shapes; /* many small work-items, rather than few that loop over wide vectors */

@@ -28,20 +28,23 @@ def _child():
     before = time.perf_counter()
     with Context():  # loads and starts the driver
         start, baseline = time.perf_counter(), megabytes("VmRSS")
+        busy = time.process_time()
         with Pipeline(PIPELINE, context=False) as pipeline:
             pipeline.process(frame)
-            seconds = time.perf_counter() - start
+            seconds, busy = time.perf_counter() - start, time.process_time() - busy
             for _ in range(FRAMES):
                 pipeline.process(frame)
             used = megabytes("VmRSS") - baseline
-    print(json.dumps(dict(driver_seconds=start - before, seconds=seconds, megabytes=used)))
+    times = dict(driver_seconds=start - before, seconds=seconds, cpu_seconds=busy)
+    print(json.dumps(dict(times, megabytes=used)))
 
 
 def measure():
     """With empty caches, ours and the driver's, and then with what that run left in them."""
     with tempfile.TemporaryDirectory() as folder:
-        caches = "GST_CL_CACHE_DIR", "POCL_CACHE_DIR", "CUDA_CACHE_PATH"
+        caches = "XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH"
         env = {**os.environ, **{name: f"{folder}/{name}" for name in caches}}
+        env.pop("GST_CL_CACHE_DIR", None)
         env["PYTHONPATH"] = os.pathsep.join(sys.path)
         return {
             cache: json.loads(subprocess.check_output([sys.executable, __file__], env=env))
@@ -51,8 +54,11 @@ def measure():
 
 def show(results):
     for cache, result in results.items():
-        line = "start-up, {} cache: {seconds:.2f} s to the first 1080p frame and {megabytes:.0f} MB"
-        print((line + " (the driver's own start: {driver_seconds:.2f} s)").format(cache, **result))
+        line = (
+            "start-up, {} cache: {seconds:.2f} s ({cpu_seconds:.2f} s of CPU time) to the first"
+            " 1080p frame and {megabytes:.0f} MB (the driver's own start: {driver_seconds:.2f} s)"
+        )
+        print(line.format(cache, **result))
 
 
 if __name__ == "__main__":
