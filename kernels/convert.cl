@@ -123,10 +123,10 @@ INLINE Sums
 shift_in (Sums samples, Sum neighbour, int side)
 {
 #if NATIVE_VECTORS
-#define UP(i, n, words) (15 + (i))
-#define DOWN(i, n, words) (1 + (i))
-  return side < 0 ? __builtin_shufflevector ((Sums) neighbour, samples, SIXTEEN (UP, 0, 0))
-                  : __builtin_shufflevector (samples, (Sums) neighbour, SIXTEEN (DOWN, 0, 0));
+#define UP(i, n) (15 + (i))
+#define DOWN(i, n) (1 + (i))
+  return side < 0 ? __builtin_shufflevector ((Sums) neighbour, samples, SIXTEEN (UP, 0))
+                  : __builtin_shufflevector (samples, (Sums) neighbour, SIXTEEN (DOWN, 0));
 #else
   union {
     Sums vector;
@@ -244,6 +244,24 @@ is_line_used (const Layout *in, const Layout *out, int plane, int tap)
   return used;
 }
 
+INLINE int
+count_lines (const Layout *layout, int plane)
+{
+  return !layout->record_size[plane] ? 0 : plane > 0 && layout->halved[1] ? 1 : 2;
+}
+
+/* What the cell below this one adds to it. */
+INLINE void
+fetch_next_lines (const Layout *layout, const Plane *planes, int plane, int x, int y)
+{
+  int size = layout->record_size[plane], n_lines = count_lines (layout, plane);
+
+  UNROLLED (j, 2)
+    UNROLLED (n, 2)
+      if (j < n_lines && n * CACHE_LINE < size * LANES)
+        fetch_early (row (planes[plane], n_lines * (y + 1) + j) + x * size + n * CACHE_LINE);
+}
+
 INLINE void
 convert_cell (
     const Plane *sources, const Plane *targets, int x, int y, const Level matrix[COLORS][4])
@@ -253,6 +271,8 @@ convert_cell (
   Sums sums[2][2][2][COLORS]; /* at luma or chroma, row, column */
 
   UNROLLED (p, PLANES) {
+    fetch_next_lines (&in, sources, p, x, y);
+    fetch_next_lines (&out, targets, p, x, y);
     results[p][0] = results[p][1] = fill_records (0xffff);
     UNROLLED (tap, TAPS)
       lines[p][tap] = is_line_used (&in, &out, p, tap)
@@ -290,7 +310,7 @@ convert_cell (
   }
 
   UNROLLED (p, PLANES) {
-    int n_lines = !out.record_size[p] ? 0 : p > 0 && out.halved[1] ? 1 : 2;
+    int n_lines = count_lines (&out, p);
 
     UNROLLED (j, 2)
       if (j < n_lines && (j == 0 || 2 * y + 1 < targets[p].height))

@@ -49,29 +49,29 @@ typedef union {
 
 #if NATIVE_VECTORS
 
-#define FOUR(f, i, n, words) \
-  f (i, n, words), f (i + 1, n, words), f (i + 2, n, words), f (i + 3, n, words)
-#define SIXTEEN(f, n, words) \
-  FOUR (f, 0, n, words), FOUR (f, 4, n, words), FOUR (f, 8, n, words), FOUR (f, 12, n, words)
-#define APART(i, n, words) (((i) * (words) + (n)) % 64)
-#define TOGETHER(i, n, words) ((16 * (n) + (i)) % (words) *16 + (16 * (n) + (i)) / (words) % 16)
-#define SAME(i, n, words) (16 * (n) + (i))
-#define JOIN(a, b) __builtin_shufflevector (a, b, SIXTEEN (SAME, 0, 0), SIXTEEN (SAME, 1, 0))
-#define PICK(from, f, n, words) \
-  __builtin_shufflevector (JOIN (from[0], from[1]), JOIN (from[2], from[3]), SIXTEEN (f, n, words))
-#define PICK_ALL(to, from, f, words) \
-  (to[0] = PICK (from, f, 0, words), to[1] = PICK (from, f, 1, words), \
-      to[2] = PICK (from, f, 2, words), to[3] = PICK (from, f, 3, words))
-#define REORDER(to, from, f, words) \
-  ((words) == 1          ? (to[0] = from[0]) \
-          : (words) == 2 ? PICK_ALL (to, from, f, 2) \
-                         : PICK_ALL (to, from, f, 3))
+#define FOUR(f, i, n) f (i, n), f (i + 1, n), f (i + 2, n), f (i + 3, n)
+#define SIXTEEN(f, n) FOUR (f, 0, n), FOUR (f, 4, n), FOUR (f, 8, n), FOUR (f, 12, n)
+#define MIX(a, b, f, n) settle (__builtin_shufflevector (a, b, SIXTEEN (f, n)))
+
+/* Two words: the even or odd ones of both vectors, and the reverse. */
+#define APART(i, n) (2 * (i) + (n))
+#define TOGETHER(i, n) ((i) % 2 * 16 + 8 * (n) + (i) / 2)
 
 /* Four words go in steps that are single instructions: within each half of a vector, a zip turns
  * the five bits of a word's place among the four vectors by one. */
-#define ZIPPED(i, n, words) ((i) % 2 * 16 + (i) / 8 * 8 + (n) *4 + (i) % 8 / 2)
-#define HALVES(i, n, words) ((i) / 8 * 16 + (n) *8 + (i) % 8)
-#define MIX(a, b, f, n) settle (__builtin_shufflevector (a, b, SIXTEEN (f, n, 0)))
+#define ZIPPED(i, n) ((i) % 2 * 16 + (i) / 8 * 8 + (n) *4 + (i) % 8 / 2)
+#define HALVES(i, n) ((i) / 8 * 16 + (n) *8 + (i) % 8)
+
+/* Three words: eight records fill three halves of vectors, and at each place of a half the three
+ * hold different words. So blending them gathers a word, in an order that one shuffle puts right.
+ */
+#define BLENDED(i, n) ((i) + 16 * ((i) % 8 % 3 == (n) % 3))
+#define SORTED(i, n) ((i) / 8 * 8 + (3 * (i) + (n)) % 8)
+#define UNSORTED(i, n) ((i) / 8 * 8 + 3 * ((i) + 8 - (n)) % 8)
+#define LOW_HIGH(i, n) ((i) + (i) / 8 * 16)
+#define HIGH_LOW(i, n) ((i) + 8)
+#define SORT(v, f, n) MIX (v, v, f, n)
+#define BLEND(v, n) MIX (MIX (v[0], v[1], BLENDED, (n) + 1), v[2], BLENDED, (n) + 2)
 
 /* Keeps the compiler from merging the steps into a shuffle that it then does badly. */
 INLINE Ushorts
@@ -97,32 +97,58 @@ zip (Ushorts v[MAX_WORDS])
 INLINE void
 unpack_words (Records *records, const Packed *packed, int words)
 {
-  if (words < MAX_WORDS) {
-    REORDER (records->word, packed->vector, APART, words);
-    return;
+  const Ushorts *v = packed->vector;
+  Ushorts *word = records->word;
+
+  if (words == 1) {
+    word[0] = v[0];
+  } else if (words == 2) {
+    word[0] = MIX (v[0], v[1], APART, 0);
+    word[1] = MIX (v[0], v[1], APART, 1);
+  } else if (words == 3) {
+    const Ushorts thirds[] = { MIX (v[0], v[1], LOW_HIGH, 0), MIX (v[0], v[2], HIGH_LOW, 0),
+      MIX (v[1], v[2], LOW_HIGH, 0) };
+    const Ushorts mixed[] = { BLEND (thirds, 0), BLEND (thirds, 1), BLEND (thirds, 2) };
+
+    word[0] = SORT (mixed[0], SORTED, 0);
+    word[1] = SORT (mixed[1], SORTED, 1);
+    word[2] = SORT (mixed[2], SORTED, 2);
+  } else {
+    UNROLLED (n, 2) {
+      word[2 * n] = MIX (v[n], v[n + 2], HALVES, 0);
+      word[2 * n + 1] = MIX (v[n], v[n + 2], HALVES, 1);
+    }
+    UNROLLED (step, 3)
+      zip (word);
   }
-  UNROLLED (n, 2) {
-    records->word[2 * n] = MIX (packed->vector[n], packed->vector[n + 2], HALVES, 0);
-    records->word[2 * n + 1] = MIX (packed->vector[n], packed->vector[n + 2], HALVES, 1);
-  }
-  UNROLLED (step, 3)
-    zip (records->word);
 }
 
 INLINE void
 pack_words (Packed *packed, const Records *records, int words)
 {
-  Records zipped = *records;
+  Records copy = *records;
+  Ushorts *v = packed->vector, *word = copy.word;
 
-  if (words < MAX_WORDS) {
-    REORDER (packed->vector, records->word, TOGETHER, words);
-    return;
-  }
-  UNROLLED (step, 2)
-    zip (zipped.word);
-  UNROLLED (n, 2) {
-    packed->vector[n] = MIX (zipped.word[2 * n], zipped.word[2 * n + 1], HALVES, 0);
-    packed->vector[n + 2] = MIX (zipped.word[2 * n], zipped.word[2 * n + 1], HALVES, 1);
+  if (words == 1) {
+    v[0] = word[0];
+  } else if (words == 2) {
+    v[0] = MIX (word[0], word[1], TOGETHER, 0);
+    v[1] = MIX (word[0], word[1], TOGETHER, 1);
+  } else if (words == 3) {
+    const Ushorts mixed[] = { SORT (word[0], UNSORTED, 0), SORT (word[1], UNSORTED, 1),
+      SORT (word[2], UNSORTED, 2) };
+    const Ushorts thirds[] = { BLEND (mixed, 0), BLEND (mixed, 1), BLEND (mixed, 2) };
+
+    v[0] = MIX (thirds[0], thirds[1], HALVES, 0);
+    v[1] = MIX (thirds[2], thirds[0], LOW_HIGH, 0);
+    v[2] = MIX (thirds[1], thirds[2], HALVES, 1);
+  } else {
+    UNROLLED (step, 2)
+      zip (word);
+    UNROLLED (n, 2) {
+      v[n] = MIX (word[2 * n], word[2 * n + 1], HALVES, 0);
+      v[n + 2] = MIX (word[2 * n], word[2 * n + 1], HALVES, 1);
+    }
   }
 }
 

@@ -8,6 +8,7 @@
 #include "gstcljob-private.h"
 
 #define NEGLIGIBLE 1e-9
+#define REORDERED_BAND 65536 /* pixels for each work-item */
 
 static cl_int
 enqueue_copy (gconstpointer data, cl_command_queue queue, cl_uint n_after, const cl_event *after,
@@ -91,6 +92,34 @@ add_matrix (
   gst_cl_kernel_define (kernel, "COPIES", copies);
 }
 
+/* Does the conversion if it is from grey or RGB to RGB, with every level staying as it is. */
+static gboolean
+reorder (GstCLJob *job, const GstCLImage *source, const GstCLImage *target)
+{
+  const GstCLFormat *from = &source->format, *to = &target->format;
+  gboolean grey = from->video == GST_VIDEO_FORMAT_GRAY8;
+  Layout in = get_layout (from), out = get_layout (to);
+  gint order[4] = { -1, -1, -1, -1 };
+
+  if (!(grey || gst_cl_format_is_rgb (from)) || !gst_cl_format_is_rgb (to) ||
+      gst_cl_format_is_limited (from) != gst_cl_format_is_limited (to))
+    return FALSE;
+  for (gint c = 0; c < 4; c++) {
+    if (out.plane[c] == 0 && (c != GST_VIDEO_COMP_A || in.plane[c] == 0))
+      order[out.offset[c]] = grey ? 0 : in.offset[c];
+  }
+
+  GstCLKernel *kernel = gst_cl_kernel_new (job, "reorder.cl", "reorder");
+  gst_cl_kernel_define (kernel, "SOURCE_SIZE", source->planes[0].channels);
+  gst_cl_kernel_define (kernel, "TARGET_SIZE", target->planes[0].channels);
+  gst_cl_kernel_define_list (kernel, "ORDER", order, 4);
+  gst_cl_kernel_add_input (kernel, &source->planes[0]);
+  gst_cl_kernel_add_output (kernel, &target->planes[0]);
+  gst_cl_kernel_set_tile (kernel, 1, gst_cl_cover (REORDERED_BAND, from->width));
+  gst_cl_kernel_run_cells (kernel, 1, from->height);
+  return TRUE;
+}
+
 void
 gst_cl_convert (GstCLJob *job, const GstCLImage *source, const GstCLImage *target)
 {
@@ -108,6 +137,8 @@ gst_cl_convert (GstCLJob *job, const GstCLImage *source, const GstCLImage *targe
     gst_cl_job_fail (job, "Only pictures of one size can be converted into each other");
     return;
   }
+  if (!job->context->device->gpu_shapes && reorder (job, source, target))
+    return;
 
   GstCLKernel *kernel = gst_cl_kernel_new (job, "convert.cl", "convert");
   gint lanes = gst_cl_kernel_set_lanes (kernel, 2, job->context->device->native_vectors ? 16 : 4);
