@@ -25,6 +25,9 @@ typedef struct {
   int chroma_zero;
 } Layout;
 
+constant Layout input = { INPUT_LAYOUT }, output = { OUTPUT_LAYOUT };
+constant int terms[COLORS] = { TERMS };
+
 /* Samples in 16ths. */
 #if FLOAT_LEVELS
 typedef int Sum;
@@ -37,7 +40,7 @@ typedef Shorts Sums;
 #endif
 
 INLINE bool
-is_halved (const Layout *layout, int component, int axis)
+is_halved (constant Layout *layout, int component, int axis)
 {
   return (component == 1 || component == 2) && layout->halved[axis];
 }
@@ -45,7 +48,8 @@ is_halved (const Layout *layout, int component, int axis)
 /* The weight in quarters of an input sample of component @from, at the place of sample @index of
  * the output's component @to. A halved component has no tap 2. */
 INLINE int
-get_weight (const Layout *in, const Layout *out, int from, int to, int axis, int index, int tap)
+get_weight (
+    constant Layout *in, constant Layout *out, int from, int to, int axis, int index, int tap)
 {
   bool to_halved = is_halved (out, to, axis);
   int place = to_halved ? out->centred[axis] : 2 * index; /* in half pixels */
@@ -64,7 +68,7 @@ get_weight (const Layout *in, const Layout *out, int from, int to, int axis, int
 }
 
 INLINE int
-get_pixel_size (const Layout *layout, int plane)
+get_pixel_size (constant Layout *layout, int plane)
 {
   bool holds_pairs = layout->halved[0] && (plane > 0 || layout->plane[1] == 0);
 
@@ -72,13 +76,13 @@ get_pixel_size (const Layout *layout, int plane)
 }
 
 INLINE int
-get_length (const Layout *layout, const Plane *planes, int plane)
+get_length (constant Layout *layout, const Plane *planes, int plane)
 {
   return planes[plane].width * get_pixel_size (layout, plane);
 }
 
 INLINE global const uchar *
-get_line (const Layout *in, const Plane *planes, int plane, int y, int tap)
+get_line (constant Layout *in, const Plane *planes, int plane, int y, int tap)
 {
   int line = plane > 0 && in->halved[1] ? y + (tap + 1) / 2 - 1 : 2 * y + tap - 1;
 
@@ -88,7 +92,7 @@ get_line (const Layout *in, const Plane *planes, int plane, int y, int tap)
 
 /* Where sample @index of a pair's component lies in its record. */
 INLINE int
-get_offset (const Layout *layout, int component, int index)
+get_offset (constant Layout *layout, int component, int index)
 {
   int second =
       is_halved (layout, component, 0) ? 0 : layout->record_size[layout->plane[component]] / 2;
@@ -97,7 +101,7 @@ get_offset (const Layout *layout, int component, int index)
 }
 
 INLINE Sums
-get_samples (const Layout *in, const Records *records, int component, int index)
+get_samples (constant Layout *in, const Records *records, int component, int index)
 {
   int offset = get_offset (in, component, index);
 
@@ -107,8 +111,8 @@ get_samples (const Layout *in, const Records *records, int component, int index)
 
 /* The one sample beside the cell: at its left for @side = -1, and at its right for 1. */
 INLINE Sum
-get_neighbour (
-    const Layout *in, const Plane *planes, global const uchar *line, int component, int x, int side)
+get_neighbour (constant Layout *in, const Plane *planes, global const uchar *line, int component,
+    int x, int side)
 {
   int plane = in->plane[component], size = in->record_size[plane];
   int offset = (side < 0 ? x - 1 : x + LANES) * size + get_offset (in, component, side < 0);
@@ -140,7 +144,7 @@ shift_in (Sums samples, Sum neighbour, int side)
 }
 
 INLINE void
-get_taps (const Layout *in, const Plane *planes, const Records *records, int component, int x,
+get_taps (constant Layout *in, const Plane *planes, const Records *records, int component, int x,
     int y, int line_tap, Sums taps[TAPS])
 {
   global const uchar *line = get_line (in, planes, in->plane[component], y, line_tap);
@@ -152,7 +156,7 @@ get_taps (const Layout *in, const Plane *planes, const Records *records, int com
 }
 
 INLINE Sums
-resample (const Layout *in, const Layout *out, int from, int to, int axis, int index,
+resample (constant Layout *in, constant Layout *out, int from, int to, int axis, int index,
     const Sums taps[TAPS])
 {
   Sums sum = 0;
@@ -180,9 +184,9 @@ get_opencv_grey (const Sums sums[COLORS])
 
 /* Row @i of the matrix has its coefficients in quarters, so that they fit a weight. */
 INLINE Ushorts
-combine (const Layout *in, const Layout *out, const Sums sums[COLORS], int i, const Level matrix[4])
+combine (constant Layout *in, constant Layout *out, const Sums sums[COLORS], int i,
+    const Level matrix[4])
 {
-  const int terms[COLORS] = { TERMS };
   Levels sum = matrix[3];
 
   if (OPENCV_GREY)
@@ -221,7 +225,7 @@ prepare_row (Level prepared[4], float4 row)
 }
 
 INLINE void
-set_samples (const Layout *out, Records *records, int component, int index, Ushorts samples)
+set_samples (constant Layout *out, Records *records, int component, int index, Ushorts samples)
 {
   int offset = get_offset (out, component, index);
 
@@ -232,9 +236,8 @@ set_samples (const Layout *out, Records *records, int component, int index, Usho
 }
 
 INLINE bool
-is_line_used (const Layout *in, const Layout *out, int plane, int tap)
+is_line_used (constant Layout *in, constant Layout *out, int plane, int tap)
 {
-  const int terms[COLORS] = { TERMS };
   bool used = plane == in->plane[ALPHA] && (tap == 1 || tap == 2);
 
   UNROLLED (from, COLORS)
@@ -245,14 +248,14 @@ is_line_used (const Layout *in, const Layout *out, int plane, int tap)
 }
 
 INLINE int
-count_lines (const Layout *layout, int plane)
+count_lines (constant Layout *layout, int plane)
 {
   return !layout->record_size[plane] ? 0 : plane > 0 && layout->halved[1] ? 1 : 2;
 }
 
 /* What the cell below this one adds to it. */
 INLINE void
-fetch_next_lines (const Layout *layout, const Plane *planes, int plane, int x, int y)
+fetch_next_lines (constant Layout *layout, const Plane *planes, int plane, int x, int y)
 {
   int size = layout->record_size[plane], n_lines = count_lines (layout, plane);
 
@@ -266,34 +269,33 @@ INLINE void
 convert_cell (
     const Plane *sources, const Plane *targets, int x, int y, const Level matrix[COLORS][4])
 {
-  const Layout in = { INPUT_LAYOUT }, out = { OUTPUT_LAYOUT };
   Records lines[PLANES][TAPS], results[PLANES][2];
   Sums sums[2][2][2][COLORS]; /* at luma or chroma, row, column */
 
   UNROLLED (p, PLANES) {
-    fetch_next_lines (&in, sources, p, x, y);
-    fetch_next_lines (&out, targets, p, x, y);
+    fetch_next_lines (&input, sources, p, x, y);
+    fetch_next_lines (&output, targets, p, x, y);
     results[p][0] = results[p][1] = fill_records (0xffff);
     UNROLLED (tap, TAPS)
-      lines[p][tap] = is_line_used (&in, &out, p, tap)
-          ? load_records (get_line (&in, sources, p, y, tap), get_length (&in, sources, p), x,
-                in.record_size[p], get_pixel_size (&in, p))
+      lines[p][tap] = is_line_used (&input, &output, p, tap)
+          ? load_records (get_line (&input, sources, p, y, tap), get_length (&input, sources, p), x,
+                input.record_size[p], get_pixel_size (&input, p))
           : fill_records (0);
   }
 
   UNROLLED (c, COLORS) {
-    int from = in.plane[c] < 0 ? 0 : c;
+    int from = input.plane[c] < 0 ? 0 : c;
     Sums taps[TAPS][TAPS], column[TAPS];
 
     UNROLLED (tap, TAPS)
-      get_taps (&in, sources, &lines[in.plane[from]][tap], from, x, y, tap, taps[tap]);
+      get_taps (&input, sources, &lines[input.plane[from]][tap], from, x, y, tap, taps[tap]);
     UNROLLED (place, 4) {
       int to = place / 2, i = place % 2;
 
       UNROLLED (tap, TAPS)
-        column[tap] = resample (&in, &out, from, to, 0, i, taps[tap]);
+        column[tap] = resample (&input, &output, from, to, 0, i, taps[tap]);
       UNROLLED (j, 2)
-        sums[to][j][i][c] = resample (&in, &out, from, to, 1, j, column);
+        sums[to][j][i][c] = resample (&input, &output, from, to, 1, j, column);
     }
   }
 
@@ -301,21 +303,21 @@ convert_cell (
     int j = place / 2, i = place % 2;
 
     UNROLLED (c, COLORS)
-      if (out.plane[c] >= 0)
-        set_samples (&out, &results[out.plane[c]][j], c, i,
-            combine (&in, &out, sums[c > 0][j][i], c, matrix[c]));
-    if (in.plane[ALPHA] >= 0 && out.plane[ALPHA] >= 0)
-      set_samples (&out, &results[0][j], ALPHA, i,
-          to_ushorts (get_samples (&in, &lines[0][1 + j], ALPHA, i)));
+      if (output.plane[c] >= 0)
+        set_samples (&output, &results[output.plane[c]][j], c, i,
+            combine (&input, &output, sums[c > 0][j][i], c, matrix[c]));
+    if (input.plane[ALPHA] >= 0 && output.plane[ALPHA] >= 0)
+      set_samples (&output, &results[0][j], ALPHA, i,
+          to_ushorts (get_samples (&input, &lines[0][1 + j], ALPHA, i)));
   }
 
   UNROLLED (p, PLANES) {
-    int n_lines = count_lines (&out, p);
+    int n_lines = count_lines (&output, p);
 
     UNROLLED (j, 2)
       if (j < n_lines && (j == 0 || 2 * y + 1 < targets[p].height))
-        store_records (row (targets[p], n_lines * y + j), get_length (&out, targets, p), x,
-            out.record_size[p], &results[p][j]);
+        store_records (row (targets[p], n_lines * y + j), get_length (&output, targets, p), x,
+            output.record_size[p], &results[p][j]);
   }
 }
 

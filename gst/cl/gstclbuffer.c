@@ -85,7 +85,10 @@ gst_cl_buffer_begin_access (GstBuffer *buffer, GstCLContext *context, GstMapFlag
 
   GPtrArray *events = gst_cl_event_list_new ();
 
-  gst_cl_storage_collect_events (storage, NULL, write, events);
+  if (!gst_cl_storage_collect_events (storage, NULL, write, events, error)) {
+    g_ptr_array_unref (events);
+    return FALSE;
+  }
   *access = (GstCLAccess){ gst_cl_storage_get_handle (storage), memory->offset, memory->size,
     events->len, gst_cl_event_list_get (events), gst_memory_ref (memory), events, write };
   return TRUE;

@@ -3,6 +3,8 @@
 #include "gstcldebug.h"
 #include "gstcljob-private.h"
 
+#define MAX_UNMARKED_FRAMES 16
+
 typedef struct {
   const gchar *label; /* interned */
   cl_event event;
@@ -50,6 +52,9 @@ land (GstCLJob *job, GstCLFlight *flight)
 static void
 land_all (GstCLJob *job)
 {
+  if (job->unmarked_frames)
+    GST_CL_CALL (job->error ? NULL : &job->error, clFinish, job->stream->compute);
+  job->unmarked_frames = 0;
   for (gint i = 1; i <= GST_CL_FRAMES_IN_FLIGHT; i++)
     land (job, &job->flights[i % GST_CL_FRAMES_IN_FLIGHT]);
 }
@@ -78,18 +83,20 @@ gst_cl_job_begin_commands (GstCLJob *job)
   GstCLStream *stream = choose_stream (job);
   GstCLFlight latest = job->flights[0];
 
-  memmove (job->flights, job->flights + 1, sizeof job->flights - sizeof latest);
-  job->flights[GST_CL_FRAMES_IN_FLIGHT - 1] = latest;
+  if (!job->unmarked_frames) {
+    memmove (job->flights, job->flights + 1, sizeof job->flights - sizeof latest);
+    job->flights[GST_CL_FRAMES_IN_FLIGHT - 1] = latest;
+    land (job, &job->flights[0]);
+  }
 
   /* Only the queue orders the uses of the job's own buffers. */
   if (stream != job->stream)
     land_all (job);
-  land (job, &job->flights[0]);
   g_clear_pointer (&job->stream, gst_cl_stream_unref);
   job->stream = stream;
 }
 
-/* Events cost time on a GPU, so a command on the job's own buffers gets one only if @marked. */
+/* Events cost time on a GPU, so a command gets one only if it is @marked or a storage wants it. */
 static void
 enqueue (GstCLJob *job, const GstCLCommand *command, gboolean marked)
 {
@@ -104,8 +111,9 @@ enqueue (GstCLJob *job, const GstCLCommand *command, gboolean marked)
 
   for (const GstCLUse *use = command->uses; use < command->uses + command->n_uses; use++) {
     if (!gst_cl_storage_is_private (use->storage)) {
-      gst_cl_storage_collect_events (use->storage, queue, use->write, after);
-      marked = TRUE;
+      if (!gst_cl_storage_collect_events (use->storage, queue, use->write, after, &job->error))
+        return;
+      marked |= gst_cl_storage_wants_event (use->storage);
     }
   }
   cl_int status = command->enqueue (command->data, queue, after->len, gst_cl_event_list_get (after),
@@ -150,9 +158,11 @@ gst_cl_job_end_commands (GstCLJob *job)
 
   if (!job->busy)
     return NULL;
-  if (!*done && !job->error)
+  if (!*done && !job->error &&
+      (job->context->device->shared_memory || job->unmarked_frames == MAX_UNMARKED_FRAMES))
     GST_CL_CALL (&job->error, clEnqueueMarkerWithWaitList, job->stream->compute, 0, NULL, done);
   flush (job);
+  job->unmarked_frames = *done ? 0 : job->unmarked_frames + 1;
   job->busy = FALSE;
   return *done;
 }
@@ -263,6 +273,7 @@ gst_cl_job_read (GstCLJob *job, GstCLStorage *storage, gsize offset, gpointer da
   flush (job);
   wait_for (job, job->flights[0].done);
   job->busy = FALSE;
+  job->unmarked_frames = 0;
 
   if (job->error)
     memset (data, 0, size);

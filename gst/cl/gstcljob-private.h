@@ -5,10 +5,11 @@
 #include "gstclmemory-private.h"
 #include "gstclsettings.h"
 
-/* Frames that an element may have on the device before it waits for the oldest. */
+/* Flights that an element may have on the device before it waits for the oldest. */
 #define GST_CL_FRAMES_IN_FLIGHT 3
 
-/* A frame's commands, and what has to last until they are over. */
+/* The commands of a frame, or of several that nothing else waits for, and what has to last until
+ * they are over. */
 typedef struct {
   cl_event done;
   GPtrArray *sent; /* copies of the data that they send */
@@ -42,6 +43,7 @@ struct _GstCLJob {
   GstCLStream *own_stream, *stream;
   GstCLFlight flights[GST_CL_FRAMES_IN_FLIGHT]; /* this frame's first, then from old to new */
   gboolean busy; /* commands have been enqueued since the last wait */
+  guint unmarked_frames; /* in the first flight, which goes on until an event marks its end */
   GstCLStorage *readback;
 
   /* gstclscratch.c */
@@ -108,7 +110,8 @@ void gst_cl_job_enqueue (GstCLJob *job, const GstCLCommand *command);
 
 void gst_cl_job_begin_commands (GstCLJob *job);
 
-/* Sends the commands off. Returns the event of their end, or NULL if they are over. */
+/* Sends the commands off. On a shared-memory device, returns the event of their end, or NULL if
+ * they are over. */
 cl_event gst_cl_job_end_commands (GstCLJob *job);
 
 /* Waits for all frames. */

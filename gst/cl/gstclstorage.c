@@ -1,10 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstclstorage.h"
 
-typedef struct {
-  cl_command_queue queue; /* NULL for an application's event, which may end in any order */
-  cl_event event;
-} Fence;
+#include "gstclfences.h"
 
 struct _GstCLStorage {
   GstCLContext *context;
@@ -14,8 +11,7 @@ struct _GstCLStorage {
 
   cl_mem handle;
   GstCLStream *stream;
-  Fence write; /* the last command that wrote the buffer */
-  GArray *reads; /* Fence: for each queue, the last command that has read it since */
+  GstCLFences *fences;
 
   gpointer host;
   cl_event transfer; /* the last command that uses the host's side */
@@ -33,12 +29,6 @@ struct _GstCLStorage {
   gpointer release_data;
 };
 
-static void
-clear_fence (gpointer fence)
-{
-  gst_cl_event_replace (&((Fence *) fence)->event, NULL);
-}
-
 GstCLStorage *
 gst_cl_storage_new (GstCLContext *context, gsize size)
 {
@@ -46,8 +36,7 @@ gst_cl_storage_new (GstCLContext *context, gsize size)
 
   self->context = gst_object_ref (context);
   self->size = size;
-  self->reads = g_array_new (FALSE, TRUE, sizeof (Fence));
-  g_array_set_clear_func (self->reads, clear_fence);
+  self->fences = gst_cl_fences_new ();
   g_mutex_init (&self->lock);
   return self;
 }
@@ -125,51 +114,6 @@ ensure_pinned (GstCLStorage *self, GError **error)
   return gst_cl_check (status, "clEnqueueMapBuffer", error);
 }
 
-/* Ordering. An in-order queue orders its own commands, so only other queues' events count. */
-
-static void
-collect_fence (const Fence *fence, cl_command_queue queue, GPtrArray *events)
-{
-  if (fence->event && (!queue || fence->queue != queue)) {
-    clRetainEvent (fence->event);
-    g_ptr_array_add (events, fence->event);
-  }
-}
-
-static void
-collect_events (GstCLStorage *self, cl_command_queue queue, gboolean write, GPtrArray *events)
-{
-  collect_fence (&self->write, queue, events);
-  for (guint i = 0; write && i < self->reads->len; i++)
-    collect_fence (&g_array_index (self->reads, Fence, i), queue, events);
-}
-
-/* Whether a later command on @queue can stand for @fence. */
-static gboolean
-is_superseded (const Fence *fence, cl_command_queue queue)
-{
-  return fence->queue == queue && (queue || gst_cl_event_is_over (fence->event));
-}
-
-static void
-record (GstCLStorage *self, cl_command_queue queue, gboolean write, cl_event event)
-{
-  Fence *fence = &self->write;
-
-  if (write) {
-    g_array_set_size (self->reads, 0);
-  } else {
-    guint i = 0;
-
-    while (i < self->reads->len && !is_superseded (&g_array_index (self->reads, Fence, i), queue))
-      i++;
-    g_array_set_size (self->reads, MAX (self->reads->len, i + 1));
-    fence = &g_array_index (self->reads, Fence, i);
-  }
-  fence->queue = queue;
-  gst_cl_event_replace (&fence->event, event);
-}
-
 /* Moving the bytes. Nothing here waits. */
 
 typedef enum {
@@ -218,10 +162,10 @@ start_move (GstCLStorage *self, Move move, GError **error)
   g_autoptr (GPtrArray) after = gst_cl_event_list_new ();
   cl_event event = NULL;
 
-  collect_events (self, queue, write, after);
-  if (!enqueue_move (self, move, queue, after, &event, error))
+  if (!gst_cl_fences_collect (self->fences, queue, write, after, error) ||
+      !enqueue_move (self, move, queue, after, &event, error))
     return FALSE;
-  record (self, queue, write, event);
+  gst_cl_fences_record (self->fences, queue, write, event);
   gst_cl_event_replace (&self->transfer, event);
   clReleaseEvent (event);
   return GST_CL_CALL (error, clFlush, queue);
@@ -278,12 +222,11 @@ gst_cl_storage_free (GstCLStorage *self)
   if (self->release) {
     g_autoptr (GPtrArray) events = gst_cl_event_list_new ();
 
-    collect_events (self, NULL, TRUE, events);
+    gst_cl_fences_collect (self->fences, NULL, TRUE, events, NULL);
     self->release (self->handle, events->len, gst_cl_event_list_get (events), self->release_data);
   }
   gst_cl_event_replace (&self->transfer, NULL);
-  clear_fence (&self->write);
-  g_array_unref (self->reads);
+  gst_cl_fences_free (self->fences);
   g_clear_pointer (&self->pinned, clReleaseMemObject);
   g_clear_pointer (&self->handle, clReleaseMemObject);
   g_clear_pointer (&self->stream, gst_cl_stream_unref);
@@ -381,13 +324,21 @@ gst_cl_storage_acquire (GstCLStorage *self, GstCLStream *stream, gboolean write,
   return ensure_handle (self, error) && move_to_device (self, write, error);
 }
 
-void
+gboolean
 gst_cl_storage_collect_events (
-    GstCLStorage *self, cl_command_queue queue, gboolean write, GPtrArray *events)
+    GstCLStorage *self, cl_command_queue queue, gboolean write, GPtrArray *events, GError **error)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
-  collect_events (self, queue, write, events);
+  return gst_cl_fences_collect (self->fences, queue, write, events, error);
+}
+
+gboolean
+gst_cl_storage_wants_event (GstCLStorage *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  return is_shared (self) || gst_cl_fences_are_contended (self->fences);
 }
 
 void
@@ -395,7 +346,7 @@ gst_cl_storage_record (GstCLStorage *self, cl_command_queue queue, gboolean writ
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
-  record (self, queue, write, event);
+  gst_cl_fences_record (self->fences, queue, write, event);
 }
 
 gboolean

@@ -45,11 +45,10 @@ gboolean gst_cl_storage_acquire (
 /* The buffer of an acquired storage. */
 cl_mem gst_cl_storage_get_handle (const GstCLStorage *self);
 
-/* Adds to @events a reference to each event that a command on @queue has to wait for. */
-void gst_cl_storage_collect_events (
-    GstCLStorage *self, cl_command_queue queue, gboolean write, GPtrArray *events);
-
-/* Notes a command that has been enqueued on @queue, or with NULL an application's event. */
+/* These three order commands, as in gstclfences.h. */
+gboolean gst_cl_storage_collect_events (
+    GstCLStorage *self, cl_command_queue queue, gboolean write, GPtrArray *events, GError **error);
+gboolean gst_cl_storage_wants_event (GstCLStorage *self);
 void gst_cl_storage_record (
     GstCLStorage *self, cl_command_queue queue, gboolean write, cl_event event);
 

@@ -12,6 +12,7 @@ library_sources = files(
   'gstcldevice.c',
   'gstclelement.c',
   'gstclerror.c',
+  'gstclfences.c',
   'gstclfile.c',
   'gstclfilter.c',
   'gstclformat.c',
