@@ -15,10 +15,16 @@
 #include "gstclchannels.h"
 
 #define MAX_SIZE 255
-#define MAX_DIRECT_SIZE 7 /* up to here, adding each value is faster than running sums */
-#define GPU_WORKSPACE_SUMS 8192
-#define GPU_SEGMENT 33 /* odd, to keep clear of bank conflicts */
-#define MIN_BLOCKED_HEIGHT 64 /* from here, sums of blocks of rows are worth their launch */
+
+/* Up to these sizes, adding each value is faster than running sums. */
+#define MAX_DIRECT_ON_CPU 9
+#define MAX_DIRECT_ON_GPU 25
+
+/* On a GPU: see box-blocks.h. */
+#define QUAD 4
+#define RUN 8
+#define STRIP 16
+#define STRIPS 8
 
 typedef struct {
   gint kernel_width, kernel_height;
@@ -26,10 +32,12 @@ typedef struct {
   GstCLBorder border;
 } Settings;
 
-/* For each plane. */
+/* For each plane: the result is the window's sum times the scale, plus the channel's delta. */
 typedef struct {
   cl_int4 widths, heights;
-} Sizes;
+  cl_float4 scales;
+  cl_float16 deltas;
+} Boxes;
 
 static const GstCLProperty properties[] = {
   GST_CL_INT (Settings, kernel_width, "Width of the window", 1, MAX_SIZE, 3),
@@ -47,107 +55,96 @@ subsample (gint size, gint step)
 }
 
 static void
-make_even_taps (GstCLTaps *taps, gint size)
+make_even_taps (GstCLTaps *taps, gint size, gdouble weight)
 {
   taps->size = size;
   for (gint i = 0; i < size; i++)
-    taps->weights[i] = 1.0 / size;
+    taps->weights[i] = weight;
 }
 
 static void
-average_directly (GstCLJob *job, const GstCLPlanes *planes, const Sizes *sizes)
+add_directly (GstCLJob *job, const GstCLPlanes *planes, const Boxes *boxes, gboolean smooth)
 {
   GstCLSeparable filters[GST_CL_MAX_PLANES];
 
   for (gint i = 0; i < planes->n_planes; i++) {
-    make_even_taps (&filters[i].across, sizes->widths.s[i]);
-    make_even_taps (&filters[i].down, sizes->heights.s[i]);
+    gint width = boxes->widths.s[i], height = boxes->heights.s[i];
+
+    make_even_taps (&filters[i].across, width, smooth ? 1.0 / width : boxes->scales.s[i]);
+    make_even_taps (&filters[i].down, height, smooth ? 1.0 / height : 1);
+    memcpy (filters[i].deltas, &boxes->deltas.s[4 * i], sizeof filters[i].deltas);
   }
-  gst_cl_smooth (job, planes, filters);
+  (smooth ? gst_cl_smooth : gst_cl_separable) (job, planes, filters);
 }
 
 static GstCLKernel *
-new_kernel (
-    GstCLJob *job, const gchar *name, const GstCLPlanes *planes, const Sizes *sizes, gint rows)
+new_kernel (GstCLJob *job, const gchar *name, const GstCLPlanes *planes, const Boxes *boxes)
 {
   GstCLKernel *kernel = gst_cl_kernel_new (job, "filter/box.cl", name);
 
   gst_cl_kernel_define (kernel, "FLOAT_TARGET", planes->targets[0].type == GST_CL_F32);
-  if (gst_cl_job_get_device (job)->gpu_shapes) {
-    gst_cl_kernel_define (kernel, "ROWS", rows);
-    gst_cl_kernel_define (kernel, "SEGMENT", GPU_SEGMENT);
-    gst_cl_kernel_set_group (kernel, 256, 1);
-  }
-  gst_cl_kernel_add_value (kernel, &sizes->heights, sizeof sizes->heights);
+  gst_cl_kernel_define (kernel, "STRIP", STRIP);
+  gst_cl_kernel_add_value (kernel, &boxes->heights, sizeof boxes->heights);
   return kernel;
 }
 
-/* Sums each @rows rows of the sources, from the first window's top on. The planes of the result lie
- * below one another, from the rows @starts on. */
+/* The planes of the result lie below one another, from the rows @starts on. */
 static const GstCLPlane *
-sum_blocks (
-    GstCLJob *job, const GstCLPlanes *planes, const Sizes *sizes, gint rows, cl_int4 *starts)
+sum_columns (GstCLJob *job, const GstCLPlanes *planes, const Boxes *boxes, cl_int4 *starts)
 {
-  GstCLPlanes blocked = *planes;
+  const gint spans = 32;
+  gsize row_list = sizeof (cl_ulong) * (STRIPS * STRIP + MAX_SIZE + RUN);
 
   for (gint i = 0; i < planes->n_planes; i++)
-    starts->s[i + 1] =
-        starts->s[i] + gst_cl_cover (planes->sources[i].height + sizes->heights.s[i], rows);
+    starts->s[i + 1] = starts->s[i] + gst_cl_cover (planes->sources[i].height, QUAD);
 
-  const GstCLPlane *blocks =
-      gst_cl_job_scratch_plane (job, GST_ROUND_UP_8 (gst_cl_planes_get_row_length (planes)),
-          starts->s[planes->n_planes], 1, GST_CL_U16);
-  for (gint i = 0; i < planes->n_planes; i++) {
-    blocked.targets[i] = gst_cl_plane_crop (blocks, 0, starts->s[i],
-        gst_cl_plane_get_row_size (&planes->sources[i]), starts->s[i + 1] - starts->s[i]);
-  }
-  gst_cl_run_tiles (job, new_kernel (job, "sum_blocks", planes, sizes, rows), &blocked,
-      (GstCLTiling){ 1024, 1, 0 });
-  return blocks;
+  const GstCLPlane *sums =
+      gst_cl_job_scratch_plane (job, GST_ROUND_UP_4 (gst_cl_planes_get_row_length (planes)),
+          starts->s[planes->n_planes], QUAD, GST_CL_U16);
+  GstCLKernel *kernel = new_kernel (job, "sum_columns", planes, boxes);
+
+  gst_cl_kernel_add_output (kernel, sums);
+  gst_cl_kernel_add_value (kernel, starts, sizeof *starts);
+  gst_cl_kernel_set_group (kernel, spans, STRIPS);
+  gst_cl_run_tiles (job, kernel, planes,
+      (GstCLTiling){ 4 * spans, STRIPS * STRIP, sizeof (cl_uint4) * STRIPS * spans + row_list });
+  return sums;
 }
 
 static GstCLTiling
 choose_tiling (GstCLJob *job, const GstCLPlanes *planes, gint width)
 {
   const GstCLDevice *device = gst_cl_job_get_device (job);
-  gint margin = GST_ROUND_UP_16 ((width / 2 + 1) * gst_cl_planes_get_channels (planes));
+  gint reach = (width + RUN) * gst_cl_planes_get_channels (planes);
 
   if (!device->gpu_shapes) {
     gint length = GST_ROUND_UP_16 (gst_cl_planes_get_row_length (planes));
     gint rows = gst_cl_cover (planes->targets[0].height, 3 * (gint) device->compute_units);
 
-    return (GstCLTiling){ length, MAX (rows, 16), sizeof (guint16) * (length + 5 * margin + 64) };
+    return (GstCLTiling){ length, MAX (rows, 16), sizeof (guint16) * (length + 3 * reach + 64) };
   }
 
-  gint line = margin <= 128 ? 1024 : 2048, rows = GPU_WORKSPACE_SUMS / line;
-  gint totals = line / GPU_SEGMENT + 4;
-  return (GstCLTiling){ line - 2 * margin, rows, sizeof (guint32) * (line + totals) * rows };
+  const gint columns = 960; /* whole runs of any number of channels */
+  gsize each_run = sizeof (cl_int4) + sizeof (cl_ushort4) * (RUN + 1);
+  gsize results = (gsize) QUAD * columns * gst_cl_type_get_size (planes->targets[0].type);
+  return (GstCLTiling){ columns, QUAD, each_run * gst_cl_cover (columns + reach, RUN) + results };
 }
 
 static void
-run_sums (GstCLJob *job, const GstCLPlanes *planes, const Sizes *sizes, gdouble gain)
+run_sums (GstCLJob *job, const GstCLPlanes *planes, const Boxes *boxes)
 {
-  GstCLTiling tiling = choose_tiling (job, planes, sizes->widths.s[0]);
-  gboolean blocked =
-      gst_cl_job_get_device (job)->gpu_shapes && sizes->heights.s[0] >= MIN_BLOCKED_HEIGHT;
+  gboolean gpu = gst_cl_job_get_device (job)->gpu_shapes;
   cl_int4 starts = { 0 };
-  const GstCLPlane *blocks =
-      blocked ? sum_blocks (job, planes, sizes, tiling.rows, &starts) : &planes->sources[0];
-  GstCLKernel *kernel = new_kernel (job, "box", planes, sizes, tiling.rows);
-  cl_float4 scales = { 0 };
-  cl_float16 deltas = { 0 };
+  const GstCLPlane *sums = gpu ? sum_columns (job, planes, boxes, &starts) : &planes->sources[0];
+  GstCLKernel *kernel = new_kernel (job, "box", planes, boxes);
 
-  for (gint i = 0; i < planes->n_planes; i++) {
-    scales.s[i] = (gfloat) (gain / (sizes->widths.s[i] * sizes->heights.s[i]));
-    gst_cl_job_get_deltas (job, i, gain, 0, &deltas.s[4 * i]);
-  }
-  gst_cl_kernel_add_value (kernel, &sizes->widths, sizeof sizes->widths);
-  gst_cl_kernel_add_value (kernel, &scales, sizeof scales);
-  gst_cl_kernel_add_value (kernel, &deltas, sizeof deltas);
-  gst_cl_kernel_add_int (kernel, blocked);
-  gst_cl_kernel_add_input (kernel, blocks);
+  gst_cl_kernel_add_input (kernel, sums);
   gst_cl_kernel_add_value (kernel, &starts, sizeof starts);
-  gst_cl_run_tiles (job, kernel, planes, tiling);
+  gst_cl_kernel_add_value (kernel, &boxes->widths, sizeof boxes->widths);
+  gst_cl_kernel_add_value (kernel, &boxes->scales, sizeof boxes->scales);
+  gst_cl_kernel_add_value (kernel, &boxes->deltas, sizeof boxes->deltas);
+  gst_cl_kernel_set_group (kernel, gpu ? 128 : 1, 1);
+  gst_cl_run_tiles (job, kernel, planes, choose_tiling (job, planes, boxes->widths.s[0]));
 }
 
 static void
@@ -156,16 +153,24 @@ run (GstCLJob *job)
   const Settings *settings = gst_cl_job_get_settings (job);
   GstCLPlanes planes = gst_cl_planes_of_job (job, settings->border);
   gint width = settings->kernel_width, height = settings->kernel_height;
-  Sizes sizes = { 0 };
+  gdouble gain = settings->normalize ? 1 : width * height;
+  Boxes boxes = { 0 };
 
   for (gint i = 0; i < planes.n_planes; i++) {
-    sizes.widths.s[i] = subsample (width, planes.sources[i].x_scale);
-    sizes.heights.s[i] = subsample (height, planes.sources[i].y_scale);
+    boxes.widths.s[i] = subsample (width, planes.sources[i].x_scale);
+    boxes.heights.s[i] = subsample (height, planes.sources[i].y_scale);
+    boxes.scales.s[i] = (gfloat) (gain / (boxes.widths.s[i] * boxes.heights.s[i]));
+    gst_cl_job_get_deltas (job, i, gain, 0, &boxes.deltas.s[4 * i]);
   }
-  if (settings->normalize && width * height % 2 == 1 && MAX (width, height) <= MAX_DIRECT_SIZE)
-    average_directly (job, &planes, &sizes);
+
+  gboolean smooth = settings->normalize && width * height % 2 == 1;
+  gint max_direct = gst_cl_job_get_device (job)->gpu_shapes ? MAX_DIRECT_ON_GPU
+      : smooth                                              ? MAX_DIRECT_ON_CPU
+                                                            : 0;
+  if (MAX (width, height) <= max_direct)
+    add_directly (job, &planes, &boxes, smooth);
   else
-    run_sums (job, &planes, &sizes, settings->normalize ? 1 : width * height);
+    run_sums (job, &planes, &boxes);
 }
 
 const GstCLElementInfo gst_cl_box = {

@@ -11,7 +11,7 @@ gst_cl_run_windows (
   gint shrink = MAX (window->shrink, 1);
 
   /* Room for four channels, and for the spare lanes of a row's last vector. */
-  gint margin = GST_ROUND_UP_N (4 * window->max_x_radius + 1, gpu ? 8 : 64);
+  gint margin = GST_ROUND_UP_N (4 * window->max_x_radius + 1, gpu ? 16 : 64);
   gint stride = window->columns * shrink + 2 * margin;
   gint rows = GST_ROUND_UP_N (window->rows * shrink + 2 * window->y_radius, COPIED_ROWS);
   gsize size = (gsize) stride * rows * (floats ? sizeof (gfloat) : 1);

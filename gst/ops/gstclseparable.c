@@ -3,49 +3,56 @@
 
 #include <math.h>
 
-#define GPU_BLOCK 4 /* ROWS in the kernel */
-#define GPU_WORKSPACE_FLOATS 8192
 #define CPU_BAND 16
 #define WEIGHT_STEPS 32768.0 /* as in kernels/levels.h */
 
-/* How far the taps reach, in values, rounded up to whole vectors of a GPU. */
+/* On a GPU: see kernels/ops/runs.h. */
+#define RUN 8
+#define GROUP_LINE 512 /* the columns that a group of the least size takes at once */
+
+/* Returns the middle's index. */
 static gint
-get_reach (const GstCLTaps *taps, gint channels)
+append_taps (GArray *table, const GstCLTaps *taps)
 {
-  return GST_ROUND_UP_4 (taps->size / 2 * channels);
+  gint start = (gint) table->len;
+
+  g_array_set_size (table, start + (taps->size | 1));
+  for (gint i = 0; i < taps->size; i++)
+    g_array_index (table, gfloat, start + i) = (gfloat) taps->weights[i];
+  return start + taps->size / 2;
 }
 
-/* Appends @taps, @step apart, with zeros between and around them. Returns the middle's index. */
-static gint
-append_taps (GArray *table, const GstCLTaps *taps, gint step)
+/* @reach is how far the taps go to either side, in values. */
+static GstCLTiling
+tile_in_bands (const GstCLPlanes *planes, gint reach)
 {
-  gint half = get_reach (taps, step) + 2 * GPU_BLOCK;
-  gint middle = (gint) table->len + half;
+  gint length = GST_ROUND_UP_128 (gst_cl_planes_get_row_length (planes));
 
-  g_array_set_size (table, middle + half);
-  for (gint i = 0; i < taps->size; i++)
-    g_array_index (table, gfloat, middle + (i - taps->size / 2) * step) = (gfloat) taps->weights[i];
-  return middle;
+  return (
+      GstCLTiling){ length, CPU_BAND, sizeof (gfloat) * (length + 2 * GST_ROUND_UP_128 (reach)) };
 }
 
 static GstCLTiling
-choose_tiling (GstCLJob *job, GstCLKernel *kernel, const GstCLPlanes *planes, gint reach)
+tile_in_runs (
+    GstCLJob *job, GstCLKernel *kernel, const GstCLPlanes *planes, gint reach, gint radius)
 {
-  if (!gst_cl_job_get_device (job)->gpu_shapes) {
-    gint length = GST_ROUND_UP_128 (gst_cl_planes_get_row_length (planes));
-    gsize line = sizeof (gfloat) * (length + 2 * GST_ROUND_UP_128 (reach));
+  gint step = gst_cl_planes_get_channels (planes) == 3 ? 3 * RUN : 4 * RUN;
+  gint margins = 2 * GST_ROUND_UP_4 (reach);
 
-    return (GstCLTiling){ length, CPU_BAND, line };
-  }
+  /* The first pass also covers the margins, which should be the lesser part of its work. */
+  gint line = margins <= GROUP_LINE / 4 ? GROUP_LINE : 2 * GROUP_LINE;
+  GstCLTiling tiling = { MAX (line - margins, GROUP_LINE / 2) / step * step + step, RUN };
 
-  /* The first pass also covers the reach, and should keep every work-item of a row busy. */
-  gint line = 256;
-  while (line < 8 * reach && line < GPU_WORKSPACE_FLOATS / GPU_BLOCK)
-    line *= 2;
+  gst_cl_kernel_set_group (kernel, line / 4, 1);
+  do {
+    tiling.columns -= step;
 
-  gint rows = MIN (4 * GPU_BLOCK, GPU_WORKSPACE_FLOATS / line);
-  gst_cl_kernel_set_group (kernel, 256 * GPU_BLOCK / rows, rows / GPU_BLOCK);
-  return (GstCLTiling){ line - 2 * reach, rows, sizeof (gfloat) * line * rows };
+    gsize results = (gsize) RUN * tiling.columns * gst_cl_type_get_size (planes->targets[0].type);
+    gsize row_list = sizeof (cl_ulong) * 2 * (RUN + radius);
+    tiling.workspace =
+        sizeof (gfloat) * (RUN + 1) * (tiling.columns + margins) + MAX (results, row_list);
+  } while (!gst_cl_workspace_is_local (job, tiling.workspace) && tiling.columns > GROUP_LINE / 2);
+  return tiling;
 }
 
 static void
@@ -55,18 +62,17 @@ run (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *filters, gb
   g_autoptr (GArray) table = g_array_new (FALSE, TRUE, sizeof (gfloat));
   cl_int4 across = { 0 }, down = { 0 }, x_radii = { 0 }, y_radii = { 0 };
   cl_float16 deltas = { 0 };
-  gint reach = 0;
+  gint reach = 0, radius = 0;
 
   for (gint i = 0; i < planes->n_planes; i++) {
-    gint channels = planes->sources[i].channels;
-
-    across.s[i] = append_taps (table, &filters[i].across, channels);
-    down.s[i] = append_taps (table, &filters[i].down, 1);
+    across.s[i] = append_taps (table, &filters[i].across);
+    down.s[i] = append_taps (table, &filters[i].down);
     x_radii.s[i] = filters[i].across.size / 2;
     y_radii.s[i] = filters[i].down.size / 2;
     for (gint channel = 0; channel < 4 && !smooth; channel++)
       deltas.s[4 * i + channel] = filters[i].deltas[channel];
-    reach = MAX (reach, get_reach (&filters[i].across, channels));
+    reach = MAX (reach, x_radii.s[i] * planes->sources[i].channels);
+    radius = MAX (radius, y_radii.s[i]);
   }
 
   gboolean bytes = planes->sources[0].type == GST_CL_U8 && planes->targets[0].type == GST_CL_U8;
@@ -82,7 +88,9 @@ run (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *filters, gb
   gst_cl_kernel_add_value (kernel, &x_radii, sizeof x_radii);
   gst_cl_kernel_add_value (kernel, &y_radii, sizeof y_radii);
   gst_cl_kernel_add_value (kernel, &deltas, sizeof deltas);
-  gst_cl_run_tiles (job, kernel, planes, choose_tiling (job, kernel, planes, reach));
+  gst_cl_run_tiles (job, kernel, planes,
+      gst_cl_job_get_device (job)->gpu_shapes ? tile_in_runs (job, kernel, planes, reach, radius)
+                                              : tile_in_bands (planes, reach));
 }
 
 void

@@ -94,11 +94,17 @@ gst_cl_run_tiles (GstCLJob *job, GstCLKernel *kernel, const GstCLPlanes *planes,
   gst_cl_run_in_workspaces (job, kernel, workspace, columns, rows);
 }
 
+gboolean
+gst_cl_workspace_is_local (GstCLJob *job, gsize workspace)
+{
+  return workspace + RESERVED_LOCAL_MEMORY <= gst_cl_job_get_device (job)->local_memory;
+}
+
 void
 gst_cl_run_in_workspaces (
     GstCLJob *job, GstCLKernel *kernel, gsize workspace, gint columns, gint rows)
 {
-  gboolean local = workspace + RESERVED_LOCAL_MEMORY <= gst_cl_job_get_device (job)->local_memory;
+  gboolean local = gst_cl_workspace_is_local (job, workspace);
 
   gst_cl_kernel_define (kernel, "LOCAL_WORKSPACE", local);
   if (local)

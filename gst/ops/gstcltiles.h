@@ -38,4 +38,7 @@ void gst_cl_run_tiles (
 void gst_cl_run_in_workspaces (
     GstCLJob *job, GstCLKernel *kernel, gsize workspace, gint columns, gint rows);
 
+/* Whether the device's local memory has room for @workspace bytes. */
+gboolean gst_cl_workspace_is_local (GstCLJob *job, gsize workspace);
+
 G_END_DECLS

@@ -21,6 +21,7 @@ kernels += [
   'ops/lanes.h',
   'ops/map.cl',
   'ops/measure.cl',
+  'ops/runs.h',
   'ops/separable-blocks.h',
   'ops/separable-rows.h',
   'ops/separable.cl',

@@ -1,157 +1,155 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The box filter on a GPU, in tiles of ROWS rows. A work-item totals one channel of SEGMENT pixels.
- */
+/* The box filter on a GPU: a launch for the sums down the columns, and one for those along the
+ * rows. Between them a row of the plane of sums holds a quad, as a ushort4 for each column. */
 
-/* Four values of each row, which may lie beyond its ends. */
-typedef struct {
-  bool inside;
-  int4 columns;
-} Span;
+#include "ops/runs.h"
 
-INLINE Span
-find_span (Tile tile, int x)
+#define STRIPS 8 /* in a tile of the first launch */
+
+/* Four sums of 16 bits. A borrow from one to the next is paid back when the sum is complete. */
+typedef uint2 Sums;
+
+INLINE Sums
+load_row (RowList rows, int y, int x, int count)
 {
-  Span span = { x >= 0 && x + LANES <= row_length (tile.source), x };
+  uint word =
+      count >= LANES ? load_word (rows[y] + x) : as_uint (load_some_bytes (rows[y] + x, count));
 
-  if (!span.inside)
-    span.columns = (int4) (source_column (tile, x), source_column (tile, x + 1),
-        source_column (tile, x + 2), source_column (tile, x + 3));
-  return span;
+  return (Sums) (word, word >> 8) & 0xff00ffu;
 }
 
+/* What a strip adds to the tile's first window, and how the window changes as it goes through. */
 INLINE uint4
-load_row (Tile tile, Span span, int y)
+sum_strip (RowList rows, int height, int strip, int x, int count)
 {
-  global const uchar *values = source_row (tile, y);
-  int4 at = span.columns;
+  Sums part = 0, change = 0;
 
-  if (span.inside)
-    return to_uints (load_aligned (values + at.s0));
-  return (uint4) (source_byte (tile, values, at.s0), source_byte (tile, values, at.s1),
-      source_byte (tile, values, at.s2), source_byte (tile, values, at.s3));
-}
-
-INLINE uint
-load_block_sum (Tile tile, global const ushort *sums, int column)
-{
-  return column < 0 ? tile.black[~column] * ROWS : sums[column];
-}
-
-INLINE uint4
-load_block (Tile tile, Span span, global const ushort *sums)
-{
-  int4 at = span.columns;
-
-  if (span.inside)
-    return to_uints (as_ushort4 (vload2 (0, (global const uint *) (sums + at.s0))));
-  return (uint4) (load_block_sum (tile, sums, at.s0), load_block_sum (tile, sums, at.s1),
-      load_block_sum (tile, sums, at.s2), load_block_sum (tile, sums, at.s3));
-}
-
-INLINE uint4
-sum_rows (Tile tile, Span span, int top, int count)
-{
-  uint4 sum = 0;
-
-  if (span.inside && top >= 0 && top + count <= tile.source.height) {
 #pragma unroll 8
-    for (int i = 0; i < count; i++)
-      sum += to_uints (load_aligned (row (tile.source, top + i) + span.columns.s0));
-  } else {
-    for (int i = 0; i < count; i++)
-      sum += load_row (tile, span, top + i);
+  for (int y = strip; y < height; y += STRIPS)
+    part += load_row (rows, y, x, count);
+#pragma unroll 8
+  for (int y = strip * STRIP; y < (strip + 1) * STRIP; y++)
+    change += load_row (rows, y + height, x, count) - load_row (rows, y, x, count);
+  return (uint4) (part, change);
+}
+
+/* Writes the sums of a quad from @rows on, and returns that of the row below. */
+INLINE Sums
+slide_down (Sums sum, RowList rows, int height, int x, int count, global uint4 *columns)
+{
+  Sums sums[QUAD];
+
+  UNROLLED (y, QUAD) {
+    sums[y] = sum;
+    sum += load_row (rows, y + height, x, count) - load_row (rows, y, x, count);
   }
+
+  uint4 upper = (uint4) (sums[0].s0, sums[2].s0, sums[0].s1, sums[2].s1);
+  uint4 lower = (uint4) (sums[1].s0, sums[3].s0, sums[1].s1, sums[3].s1);
+  columns[0] = (upper & 0xffffu) | lower << 16;
+  columns[1] = upper >> 16 | (lower & 0xffff0000u);
   return sum;
 }
 
-/* Spares each tile most of the rows of its first window. The target's rows are padded. */
+/* The targets only give the tiles their size. */
 kernel void
-sum_blocks (int4 heights, TILES)
+sum_columns (int4 heights, OUTPUT (sums), int4 first_quads, TILES)
 {
   OPEN_TILE (tile);
-  int top = tile.y * ROWS - of_plane (tile, heights) / 2;
+  OPEN (sums);
+  int height = of_plane (tile, heights), spans = cover (tile.columns, LANES);
+  SHARED uint4 *strips = (SHARED uint4 *) tile.workspace;
+  RowList rows =
+      list_rows (tile, strips + STRIPS * spans, tile.y - height / 2, STRIPS * STRIP + height);
 
-  SHARE_COLUMNS (x, tile.columns, LANES) {
-    ushort4 sum = to_ushorts (sum_rows (tile, find_span (tile, tile.x + x), top, ROWS));
+  SHARE_ROWS (strip, STRIPS, 1) {
+    SHARE_COLUMNS (span, spans, 1) {
+      int x = tile.x + span * LANES, count = tile.columns - span * LANES;
 
-    vstore2 (as_uint2 (sum), 0, (global uint *) (ROW (ushort, tile.target, tile.y) + tile.x + x));
-  }
-}
-
-INLINE void
-sum_down (Tile tile, Box box, int x, SHARED uint4 *lines, int stride)
-{
-  Span span = find_span (tile, x);
-  int top = tile.y - box.height / 2, blocks = box.blocked ? box.height / ROWS : 0;
-  uint4 sum = sum_rows (tile, span, top + blocks * ROWS, box.height - blocks * ROWS);
-  uint4 changes[ROWS];
-
-#pragma unroll 8
-  for (int i = 0; i < blocks; i++)
-    sum += load_block (tile, span, ROW (ushort, box.blocks, tile.y / ROWS + i));
-
-  changes[0] = 0;
-  if (span.inside && top >= 0 && top + box.height + ROWS <= tile.source.height) {
-    UNROLLED (j, ROWS - 1)
-      changes[j + 1] = to_uints (load_aligned (row (tile.source, top + box.height + j) + x)) -
-          to_uints (load_aligned (row (tile.source, top + j) + x));
-  } else {
-    UNROLLED (j, ROWS - 1)
-      changes[j + 1] = load_row (tile, span, top + box.height + j) - load_row (tile, span, top + j);
-  }
-  UNROLLED (j, ROWS) {
-    sum += changes[j];
-    lines[j * stride] = sum;
-  }
-}
-
-INLINE void
-total_across (SHARED uint *lines, int length, int channels)
-{
-  SHARED uint *segment_totals = lines + ROWS * length;
-  int chains = cover (length, SEGMENT * channels) * channels;
-
-  UNROLLED (pass, 2) {
-    SHARE_COLUMNS (i, ROWS * chains, 1) {
-      int chain = i % chains, channel = chain % channels;
-      int start = (chain - channel) * SEGMENT + channel,
-          end = min (start + SEGMENT * channels, length);
-      SHARED uint *line = lines + i / chains * length;
-      uint total = 0;
-
-      for (int earlier = channel; earlier < chain && pass == 1; earlier += channels)
-        total += segment_totals[i - chain + earlier];
-      for (int x = start; x < end; x += channels) {
-        total += line[x];
-        if (pass == 1)
-          line[x] = total;
-      }
-      if (pass == 0)
-        segment_totals[i] = total;
+      /* With a constant count, the loads do not wait for one another. */
+      strips[strip * spans + span] = count >= LANES ? sum_strip (rows, height, strip, x, LANES)
+                                                    : sum_strip (rows, height, strip, x, count);
     }
-    wait_for_group ();
+  }
+  wait_for_group ();
+
+  SHARE_ROWS (strip, STRIPS, 1) {
+    SHARE_COLUMNS (span, spans, 1) {
+      int x = tile.x + span * LANES, count = tile.columns - span * LANES;
+      Sums sum = 0;
+
+      UNROLLED (i, STRIPS)
+        sum += strips[i * spans + span].lo + (i < strip ? strips[i * spans + span].hi : 0);
+      for (int y = strip * STRIP; y < min ((strip + 1) * STRIP, tile.rows); y += QUAD) {
+        global uint4 *columns =
+            ROW (uint4, sums, of_plane (tile, first_quads) + (tile.y + y) / QUAD) + x / 2;
+
+        sum = count >= LANES ? slide_down (sum, rows + y, height, x, LANES, columns)
+                             : slide_down (sum, rows + y, height, x, count, columns);
+      }
+    }
   }
 }
 
+/* Copies @count columns of sums from @left on, with the border. */
+INLINE void
+load_line (Tile tile, Box box, int left, int count, SHARED ushort4 *line)
+{
+  global const ushort4 *sums = ROW (ushort4, box.sums, tile.y / QUAD);
+  int start = clamp (-left, 0, count), end = min (row_length (tile.source) - left, count);
+
+#pragma unroll 4
+  SHARE_COLUMNS (i, end - start, 1)
+    line[spread (start + i)] = sums[left + start + i];
+  SHARE_COLUMNS (n, start + count - end, 1) {
+    int i = n < start ? n : n + end - start, column = source_column (tile, left + i);
+
+    line[spread (i)] = column < 0 ? (ushort4) (tile.black[~column] * box.height) : sums[column];
+  }
+}
+
+/* The sum of @count pixels of a channel. */
+INLINE int4
+sum_pixels (SHARED const ushort4 *line, int start, int count, int channels)
+{
+  int4 sum = 0;
+
+  UNROLLED (i, RUN)
+    if (i < count)
+      sum += to_ints (line[spread (start + i * channels)]);
+  return sum;
+}
+
+/* A tile is a quad. The first window of each run is mostly made of the sums of whole runs. */
 INLINE void
 sum_tile (Tile tile, Box box)
 {
-  int channels = tile.source.channels, margin = cover ((box.width / 2 + 1) * channels, LANES);
-  int spans = tile.columns > 0 ? cover (tile.columns, LANES) + 2 * margin : 0;
-  SHARED uint4 *lines = (SHARED uint4 *) tile.workspace;
+  int channels = tile.source.channels, columns = round_to_runs (tile.columns, channels);
+  int whole = box.width / RUN, count = columns > 0 ? columns + (whole + 1) * RUN * channels : 0;
+  SHARED int4 *totals = (SHARED int4 *) tile.workspace;
+  SHARED Result *results = (SHARED Result *) (totals + count / RUN);
+  SHARED ushort4 *line = (SHARED ushort4 *) (results + QUAD * columns);
 
-  SHARE_COLUMNS (span, spans, 1)
-    sum_down (tile, box, tile.x + (span - margin) * LANES, lines + span, spans);
+  if (columns > 0)
+    load_line (tile, box, tile.x - box.width / 2 * channels, count, line);
   wait_for_group ();
-  total_across ((SHARED uint *) lines, spans * LANES, channels);
+  SHARE_COLUMNS (n, count / RUN, 1)
+    totals[n] = sum_pixels (line, start_of_run (n, channels), RUN, channels);
+  wait_for_group ();
 
-  SHARE_COLUMNS (x, tile.columns, LANES) {
-    for (int y = 0; y < tile.rows; y++) {
-      SHARED const int *before =
-          (SHARED int *) (lines + y * spans + margin) + x - (box.width / 2 + 1) * channels;
+  SHARE_COLUMNS (n, columns / RUN, 1) {
+    int x = start_of_run (n, channels);
+    int4 sum = sum_pixels (line, x + whole * RUN * channels, box.width % RUN, channels);
 
-      store_result (tile.target, tile.x + x, tile.y + y, box,
-          vload4 (0, before + box.width * channels) - vload4 (0, before));
+    for (int i = 0; i < whole; i++)
+      sum += totals[n + i * channels];
+    UNROLLED (i, RUN) {
+      int first = x + i * channels;
+
+      stage_quad (
+          results + first, columns, to_floats (sum) * box.scale + of_channel (box.deltas, x));
+      sum += to_ints (line[spread (first + box.width * channels)]) - to_ints (line[spread (first)]);
     }
   }
+  store_staged (tile, results, columns, QUAD);
 }

@@ -19,8 +19,8 @@ add_row (SHARED ushort *restrict sums, global const uchar *added, global const u
     sums[x] += added[x] - (remove ? removed[x] : 0);
 }
 
-/* Moves the sums of LANES windows on by as many values. @sums are those of the columns that come in,
- * and @channels is a constant. */
+/* Moves the sums of LANES windows on by as many values. @sums are those of the columns that come
+ * in, and @channels is a constant. */
 INLINE Ints
 slide (Ints windows, SHARED const ushort *sums, size_t width, int channels)
 {
@@ -41,6 +41,17 @@ slide (Ints windows, SHARED const ushort *sums, size_t width, int channels)
   UNROLLED (i, LANES)
     moved.lane[i] = last.lane[LANES - channels + i % channels];
   return totals.vector + moved.vector;
+}
+
+INLINE void
+store_result (Plane target, int x, int y, Box box, Ints sums)
+{
+  Floats result = to_floats (sums) * box.scale + box.deltas;
+
+  if (FLOAT_TARGET)
+    store_float_span (target, x, y, result);
+  else
+    store_span (target, x, y, round_bytes (result));
 }
 
 /* The windows start in the zeros before the border. */

@@ -24,14 +24,73 @@ typedef SHARED const Cell *Window;
 
 #define COPIED_ROWS 4 /* at a time, so that their loads overlap */
 
-INLINE int
-round_up (int size, int step)
+#if GPU
+
+/* The widest load that the rows allow. */
+#if ALIGNMENT >= 16
+typedef uint4 Chunk;
+#define load_chunk(address) (*(global const uint4 *) (address))
+#else
+typedef uint Chunk;
+#define load_chunk load_word
+#endif
+#define CHUNK ((int) sizeof (Chunk))
+
+/* Copies the values from @start to @end, which are whole chunks, of @height rows from (@x, @y) on.
+ */
+INLINE void
+copy_inside (Tile tile, int x, int y, int start, int end, int height, SHARED Cell *copy)
 {
-  return cover (size, step) * step;
+  const uint chunks = WINDOW_STRIDE / CHUNK;
+
+  for (int first = ITEM; first < height * chunks; first += COPIED_ROWS * GROUP_SIZE) {
+    Row sources[COPIED_ROWS];
+    Chunk loaded[COPIED_ROWS];
+    bool wanted[COPIED_ROWS];
+
+    UNROLLED (i, COPIED_ROWS) {
+      int n = first + i * GROUP_SIZE, at = n % chunks * CHUNK - WINDOW_MARGIN;
+
+      wanted[i] = n < height * chunks && at >= start && at < end;
+      if (wanted[i])
+        sources[i] = source_row (tile, y + n / chunks) + x + at;
+    }
+    UNROLLED (i, COPIED_ROWS)
+      if (wanted[i])
+        loaded[i] = load_chunk (sources[i]);
+    UNROLLED (i, COPIED_ROWS)
+      if (wanted[i])
+        ((SHARED Chunk *) (copy - WINDOW_MARGIN))[first + i * GROUP_SIZE] = loaded[i];
+  }
 }
 
+#else
+
+#define CHUNK LANES
+
+/* The last span moves back so that it fits. */
+INLINE void
+copy_inside (Tile tile, int x, int y, int start, int end, int height, SHARED Cell *copy)
+{
+  for (int top = 0; top < height; top += COPIED_ROWS) {
+    global const uchar *values[COPIED_ROWS];
+
+    UNROLLED (i, COPIED_ROWS)
+      values[i] = source_row (tile, y + min (top + i, height - 1)) + x;
+    for (int offset = start; offset < end; offset += LANES) {
+      int at = min (offset, end - LANES);
+
+      UNROLLED (i, COPIED_ROWS)
+        STORE (Cells, SHARED, copy + (top + i) * WINDOW_STRIDE + at,
+            to_cells (load_bytes (values[i] + at)));
+    }
+  }
+}
+
+#endif
+
 /* Copies @columns values by @rows from (@x, @y) on, and the given radii in pixels around them. @x
- * is a multiple of LANES. Returns the copy of (@x, @y). */
+ * is a multiple of 16. Returns the copy of (@x, @y). */
 INLINE Window
 load_area (Tile tile, int x, int y, int columns, int rows, int x_radius, int y_radius)
 {
@@ -39,40 +98,19 @@ load_area (Tile tile, int x, int y, int columns, int rows, int x_radius, int y_r
   int reach = x_radius * tile.source.channels, length = row_length (tile.source);
   int height = columns > 0 ? rows + 2 * y_radius : 0;
 
-  /* Whole spans cover start to end, and the values on either side are found one by one. A CPU
-   * moves the last span back so that it fits. */
-  int start = max (-round_up (reach, LANES), -x);
-  int fitting = GPU || length - x - start < LANES ? length / LANES * LANES : length;
-  int end = max (min (round_up (columns + reach, LANES), fitting - x), start);
+  /* Chunks cover start to end, and the values on either side are found one by one. */
+  int start = max (-round_up (reach, CHUNK), -x);
+  int fitting = GPU || length - x - start < CHUNK ? length / CHUNK * CHUNK : length;
+  int end = max (min (round_up (columns + reach, CHUNK), fitting - x), start);
   int before = max (start + reach, 0), after = max (columns + reach - end, 0);
 
-  SHARE_ROWS (top, height, COPIED_ROWS) {
-    global const uchar *values[COPIED_ROWS];
-    SHARED Cell *cells = copy + top * WINDOW_STRIDE;
+  copy_inside (tile, x, y - y_radius, start, end, height, copy);
+  SHARE_ROWS (n, before + after, 1) {
+    int at = n < before ? n - reach : end + n - before, column = source_column (tile, x + at);
 
-    UNROLLED (i, COPIED_ROWS)
-      values[i] = source_row (tile, y - y_radius + min (top + i, height - 1));
-    SHARE_COLUMNS (offset, end - start, LANES) {
-      int at = GPU ? start + offset : min (start + offset, end - LANES);
-      Bytes spans[COPIED_ROWS];
-
-      UNROLLED (i, COPIED_ROWS)
-        spans[i] = GPU ? load_aligned (values[i] + x + at) : load_bytes (values[i] + x + at);
-      UNROLLED (i, COPIED_ROWS) {
-#if GPU
-        *(SHARED Cells *) (cells + i * WINDOW_STRIDE + at) = to_cells (spans[i]);
-#else
-        STORE (Cells, SHARED, cells + i * WINDOW_STRIDE + at, to_cells (spans[i]));
-#endif
-      }
-    }
-    SHARE_COLUMNS (n, before + after, 1) {
-      int at = n < before ? n - reach : end + n - before;
-      int column = source_column (tile, x + at);
-
-      UNROLLED (i, COPIED_ROWS)
-        cells[i * WINDOW_STRIDE + at] = source_byte (tile, values[i], column);
-    }
+    SHARE_COLUMNS (j, height, 1)
+      copy[j * WINDOW_STRIDE + at] =
+          source_byte (tile, source_row (tile, y - y_radius + j), column);
   }
   wait_for_group ();
   return copy + y_radius * WINDOW_STRIDE;

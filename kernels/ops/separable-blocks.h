@@ -1,140 +1,165 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The two passes on a GPU. A work-item takes a block of 4 values by ROWS, so that each value and
- * weight that it loads serves several results. */
+/* The two passes on a GPU, in tiles of RUN rows. In each a work-item slides a window of RUN vectors
+ * through its registers, so that a weight costs one load for RUN vectors of results. */
 
-#define ROWS 4
+#include "ops/runs.h"
 
-INLINE float4
-load_inside (global const uchar *values, int x)
+#if FLOAT_SOURCE
+typedef float4 Span;
+#else
+typedef uint Span;
+#endif
+
+INLINE Span
+load_inside (Row values, int x)
 {
 #if FLOAT_SOURCE
   global const float *address = (global const float *) values + x;
 
   return WHOLE_FLOAT_VECTORS ? *(global const float4 *) address : vload4 (0, address);
 #else
-  return bytes_to_floats (load_aligned (values + x));
+  return load_word (values + x);
 #endif
 }
 
+INLINE float4
+unpack (Span span)
+{
+#if FLOAT_SOURCE
+  return span;
+#else
+  /* Each byte becomes the bits of a float that are worth 1 to 128, which is faster than converting.
+   */
+  const float4 shifters = { 0x1p23f, 0x1p15f, 0x1p23f, 0x1p15f };
+  uint4 bits = (uint4) (span, span, span >> 16, span >> 16) & (uint4) (0xff, 0xff00, 0xff, 0xff00);
+
+  return as_float4 (bits | as_uint4 (shifters)) - shifters;
+#endif
+}
+
+/* Adds one weight's share. The window is a ring, in which @values takes the place @oldest. */
+INLINE void
+add_tap (float4 sums[RUN], float4 window[RUN], int oldest, float4 values, float weight)
+{
+  window[oldest] = values;
+  UNROLLED (j, RUN)
+    sums[j] += window[(oldest + 1 + j) % RUN] * weight;
+}
+
+/* Rows are loaded RUN at a time, so that the work-item waits only once for them. */
+INLINE void
+filter_down (RowList rows, int x, global const float *weights, int radius, float4 sums[RUN])
+{
+  float4 window[RUN];
+  Span first[RUN], next[RUN];
+
+  UNROLLED (i, RUN) {
+    first[i] = load_inside (rows[i], x);
+    next[i] = load_inside (rows[RUN + i], x);
+  }
+  UNROLLED (i, RUN) {
+    window[i] = unpack (first[i]);
+    sums[i] = window[i] * weights[0];
+  }
+  for (int done = 0; done < 2 * radius; done += RUN) {
+    if (done > 0)
+      UNROLLED (i, RUN)
+        next[i] = load_inside (rows[RUN + done + i], x);
+    UNROLLED (i, RUN)
+      if (done + i / 2 * 2 < 2 * radius)
+        add_tap (sums, window, i, unpack (next[i]), weights[1 + done + i]);
+  }
+}
+
+/* One sum in a column of the border, or of a last span that is not whole. */
 INLINE float
-load_one (Tile tile, global const uchar *values, int column)
+filter_down_singly (Tile tile, RowList rows, int x, global const float *weights, int radius)
 {
-  return column < 0 ? ((global const Value *) tile.black)[~column]
-                    : ((global const Value *) values)[column];
-}
+  int column = source_column (tile, x);
+  float sum = 0;
 
-/* Adds ROWS source rows to the sums. The first lies @distance below the first sum's row. */
-INLINE void
-add_rows (float4 sums[ROWS], const float4 rows[ROWS], Filter filter, int distance)
-{
-  UNROLLED (i, ROWS)
-    UNROLLED (j, ROWS)
-      sums[j] += rows[i] * filter.down[distance + i - j];
-}
+#pragma unroll 4
+  for (int i = 0; i <= 2 * radius; i++) {
+    global const Value *values = (global const Value *) (column < 0 ? tile.black : rows[i]);
 
-INLINE void
-filter_down (Tile tile, Filter filter, int x, int y, float4 sums[ROWS])
-{
-  int first = -filter.y_radius, end = filter.y_radius + ROWS;
-  float4 rows[ROWS];
-
-  if (x < 0 || x + LANES > row_length (tile.source)) {
-    int4 columns = (int4) (source_column (tile, x), source_column (tile, x + 1),
-        source_column (tile, x + 2), source_column (tile, x + 3));
-
-    for (int distance = first; distance < end; distance += ROWS) {
-      UNROLLED (i, ROWS) {
-        global const uchar *values = source_row (tile, y + distance + i);
-
-        rows[i] =
-            (float4) (load_one (tile, values, columns.s0), load_one (tile, values, columns.s1),
-                load_one (tile, values, columns.s2), load_one (tile, values, columns.s3));
-      }
-      add_rows (sums, rows, filter, distance);
-    }
-    return;
+    sum += values[column < 0 ? ~column : column] * weights[i];
   }
+  return sum;
+}
 
-  for (int distance = first; distance < end; distance += ROWS) {
-    int top = y + distance;
+INLINE void
+filter_across (SHARED const float4 *line, int start, int channels, global const float *weights,
+    int radius, float delta, float4 sums[RUN])
+{
+  float4 window[RUN];
 
-    if (top >= 0 && top + ROWS <= tile.source.height) {
-      UNROLLED (i, ROWS)
-        rows[i] = load_inside (row (tile.source, top + i), x);
-    } else {
-      UNROLLED (i, ROWS)
-        rows[i] = load_inside (source_row (tile, top + i), x);
-    }
-    add_rows (sums, rows, filter, distance);
+  UNROLLED (i, RUN) {
+    window[i] = line[spread (start + i * channels)];
+    sums[i] = window[i] * weights[0] + delta;
+  }
+  for (int done = 0; done < 2 * radius; done += RUN) {
+    line += spread (RUN) * channels;
+    UNROLLED (i, RUN)
+      if (done + i / 2 * 2 < 2 * radius)
+        add_tap (sums, window, i, line[spread (start + i * channels)], weights[1 + done + i]);
   }
 }
 
-/* Loads only whole vectors, which keeps clear of bank conflicts, and shifts them in registers. */
+/* Fills the line of each quad with @count columns from @left on. */
 INLINE void
-filter_across (SHARED const float4 *lines, int stride, global const float4 *weights, int steps,
-    int channels, float4 sums[ROWS])
+make_lines (
+    Tile tile, Filter filter, RowList rows, int left, int count, SHARED float4 *lines, int stride)
 {
-  float4 here[ROWS];
+  global const float *weights = filter.down - filter.y_radius;
+  int start = max (-left, 0), end = min (row_length (tile.source) - left, count) & -LANES;
 
-  UNROLLED (j, ROWS)
-    here[j] = lines[j * stride];
-  for (int step = 0; step < steps; step++) {
-    float4 weight = weights[step];
+  SHARE_COLUMNS (i, end - start, LANES) {
+    float4 sums[RUN];
 
-    UNROLLED (j, ROWS) {
-      float4 next = lines[j * stride + step + 1];
+    filter_down (rows, left + start + i, weights, filter.y_radius, sums);
+    UNROLLED (quad, RUN / QUAD) {
+      SHARED float4 *columns = lines + quad * stride + spread (start + i);
+      const float4 *s = sums + quad * QUAD;
 
-      sums[j] += here[j] * weight.s0;
-      if (channels != 4)
-        sums[j] += (float4) (here[j].s23, next.s01) * weight.s2;
-      if (channels % 2) {
-        sums[j] += (float4) (here[j].s123, next.s0) * weight.s1;
-        sums[j] += (float4) (here[j].s3, next.s012) * weight.s3;
-      }
-      here[j] = next;
+      columns[0] = (float4) (s[0].s0, s[1].s0, s[2].s0, s[3].s0);
+      columns[1] = (float4) (s[0].s1, s[1].s1, s[2].s1, s[3].s1);
+      columns[2] = (float4) (s[0].s2, s[1].s2, s[2].s2, s[3].s2);
+      columns[3] = (float4) (s[0].s3, s[1].s3, s[2].s3, s[3].s3);
     }
   }
-  UNROLLED (j, ROWS)
-    sums[j] += here[j] * weights[steps].s0;
+  SHARE_COLUMNS (n, (start + count - end) * RUN, 1) {
+    int y = n % RUN, i = n / RUN + (n / RUN < start ? 0 : end - start);
+
+    ((SHARED float *) (lines + y / QUAD * stride + spread (i)))[y % QUAD] =
+        filter_down_singly (tile, rows + y, left + i, weights, filter.y_radius);
+  }
 }
 
 INLINE void
 filter_tile (Tile tile, Filter filter)
 {
+  int channels = tile.source.channels, reach = filter.x_radius * channels;
+  int margin = round_up (reach, LANES), columns = round_to_runs (tile.columns, channels);
+  int stride = spread (columns + 2 * margin), runs = columns / RUN;
   SHARED float4 *lines = (SHARED float4 *) tile.workspace;
-  int channels = tile.source.channels;
-  int reach = cover (filter.x_radius * channels, LANES), spans = cover (tile.columns, LANES);
-  int stride = spans + 2 * reach;
-  global const float4 *weights = (global const float4 *) filter.across - reach;
 
-  SHARE_ROWS (y, tile.rows, ROWS) {
-    SHARE_COLUMNS (span, stride, 1) {
-      float4 sums[ROWS] = { 0 };
+  /* The list of rows is done with when the results come. */
+  SHARED Result *results = (SHARED Result *) (lines + RUN / QUAD * stride);
+  RowList rows = list_rows (tile, results, tile.y - filter.y_radius, RUN + 2 * filter.y_radius);
 
-      filter_down (tile, filter, tile.x + (span - reach) * LANES, tile.y + y, sums);
-      UNROLLED (j, ROWS)
-        lines[(y + j) * stride + span] = sums[j];
-    }
-  }
+  if (tile.columns > 0)
+    make_lines (tile, filter, rows, tile.x - margin, round_up (tile.columns, LANES) + 2 * margin,
+        lines, stride);
   wait_for_group ();
 
-  SHARE_ROWS (y, tile.rows, ROWS) {
-    SHARE_COLUMNS (span, spans, 1) {
-      SHARED const float4 *block = lines + y * stride + span;
-      float4 sums[ROWS];
+  SHARE_COLUMNS (n, RUN / QUAD * runs, 1) {
+    int quad = n >= runs, x = start_of_run (n - quad * runs, channels);
+    float4 sums[RUN];
 
-      UNROLLED (j, ROWS)
-        sums[j] = filter.deltas;
-      /* Constants let the compiler drop the weights that are always 0. */
-      if (channels == 4)
-        filter_across (block, stride, weights, 2 * reach, 4, sums);
-      else if (channels == 2)
-        filter_across (block, stride, weights, 2 * reach, 2, sums);
-      else
-        filter_across (block, stride, weights, 2 * reach, 1, sums);
-      UNROLLED (j, ROWS)
-        if (y + j < tile.rows)
-          store_result (tile.target, tile.x + span * LANES, tile.y + y + j, sums[j]);
-    }
+    filter_across (lines + quad * stride, margin - reach + x, channels,
+        filter.across - filter.x_radius, filter.x_radius, of_channel (filter.deltas, x), sums);
+    UNROLLED (i, RUN)
+      stage_quad (results + quad * QUAD * columns + x + i * channels, columns, sums[i]);
   }
+  store_staged (tile, results, columns, RUN);
 }

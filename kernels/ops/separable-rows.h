@@ -15,19 +15,19 @@ typedef struct {
 /* In 16 bits each product is rounded, and those of a long filter would add up to a whole level. But
  * its weights are small, and its sums have no sign, which leaves room for two more bits. */
 INLINE void
-read_weights (Weights *weights, global const float *middle, int radius, int step)
+read_weights (Weights *weights, global const float *middle, int radius)
 {
   weights->extra_bits = FLOAT_LEVELS ? 0 : 2;
   for (int i = 0; i <= radius; i++)
-    if (middle[i * step] >= 0.25f)
+    if (middle[i] >= 0.25f)
       weights->extra_bits = 0;
 
   for (int i = 0; i <= radius; i++) {
     /* The middle counts as a pair too. */
     float gain = (1 << weights->extra_bits) * (i == 0 ? 0.5f : 1);
 
-    weights->middle_and_after[i] = to_weight (middle[i * step] * gain);
-    weights->before[i] = to_weight (middle[-i * step] * gain);
+    weights->middle_and_after[i] = to_weight (middle[i] * gain);
+    weights->before[i] = to_weight (middle[-i] * gain);
   }
 }
 
@@ -190,6 +190,16 @@ sum_across (SHARED const Level *line, const Weights *weights, int radius, size_t
 }
 
 INLINE void
+store_result (Plane target, int x, int y, Levels result)
+{
+#if FLOAT_TARGET
+  store_float_span (target, x, y, result);
+#else
+  store_span (target, x, y, round_levels (result));
+#endif
+}
+
+INLINE void
 store_step (global uchar *target, size_t x, const Levels sums[SPANS])
 {
 #if FLOAT_TARGET
@@ -226,8 +236,8 @@ filter_tile (Tile tile, Filter filter)
   Level black[4];
   float gain = 0;
 
-  read_weights (&across, filter.across, filter.x_radius, channels);
-  read_weights (&down, filter.down, filter.y_radius, 1);
+  read_weights (&across, filter.across, filter.x_radius);
+  read_weights (&down, filter.down, filter.y_radius);
   for (int i = 0; i <= tile.rows + 2 * filter.y_radius; i++)
     rows[i] = (global const Value *) source_row (tile, tile.y - filter.y_radius + i);
   for (int i = 0; i < reach; i++) {

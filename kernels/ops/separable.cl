@@ -12,10 +12,9 @@
 #include "levels.h"
 #include "ops/tiles.h"
 
-/* Both lists of weights are given by their middle, and have zeros around them. */
+/* Both lists of weights are given by their middle, and an even one ends with a 0. */
 typedef struct {
-  global const float *across; /* by distance in values, so with zeros for the other channels */
-  global const float *down;
+  global const float *across, *down;
   int x_radius, y_radius;
   Floats deltas;
 } Filter;
@@ -25,16 +24,6 @@ typedef float Value;
 #else
 typedef uchar Value;
 #endif
-
-INLINE void
-store_result (Plane target, int x, int y, Levels result)
-{
-#if FLOAT_TARGET
-  store_float_span (target, x, y, result);
-#else
-  store_span (target, x, y, round_levels (result));
-#endif
-}
 
 #if GPU
 #include "ops/separable-blocks.h"

@@ -53,6 +53,12 @@ open_tile (Plane source, Plane target, int plane, global const uchar *black_rows
   return tile;
 }
 
+INLINE int
+round_up (int size, int step)
+{
+  return cover (size, step) * step;
+}
+
 /* This tile's part of an argument that has a value for each plane. */
 INLINE int
 of_plane (Tile tile, int4 values)
@@ -82,6 +88,9 @@ channels_of_plane (Tile tile, float16 values)
 #define SHARE(dimension, i, count, step) \
   for (int i = get_local_id (dimension) * (step); i < (count); \
        i += (int) get_local_size (dimension) * (step))
+#define GROUP_SIZE ((int) (get_local_size (0) * get_local_size (1)))
+#define ITEM ((int) (get_local_id (1) * get_local_size (0) + get_local_id (0)))
+#define SHARE_ITEMS(i, count) for (int i = ITEM; i < (count); i += GROUP_SIZE)
 #define wait_for_group() barrier (SHARED_FENCE)
 #else
 #define SHARE(dimension, i, count, step) for (int i = 0; i < (count); i += (step))
@@ -104,6 +113,40 @@ source_row (Tile tile, int y)
   return index < 0 ? tile.black : row (tile.source, index);
 }
 
+#if GPU
+typedef global const uchar *Row;
+typedef const Row SHARED *RowList;
+
+#define LISTED_AT_ONCE 8
+
+/* Lists @count source rows from @y on in @room, which spares loops over them the border. The last
+ * is repeated LISTED_AT_ONCE times, for those that read ahead. */
+INLINE RowList
+list_rows (Tile tile, SHARED void *room, int y, int count)
+{
+  Row SHARED *rows = (Row SHARED *) room;
+
+  SHARE_ITEMS (i, count + LISTED_AT_ONCE)
+  rows[i] = source_row (tile, y + min (i, count - 1));
+  wait_for_group ();
+  return rows;
+}
+
+/* Four bytes at a multiple of 4 from the start of a row. */
+INLINE uint
+load_word (global const uchar *address)
+{
+  return ALIGNMENT >= 4 ? *(global const uint *) address : as_uint (vload4 (0, address));
+}
+#endif
+
+/* Divides by @channels, which is from 1 to 4. */
+INLINE int
+to_pixels (uint values, int channels)
+{
+  return channels == 3 ? values / 3 : values >> (channels / 2);
+}
+
 /* The value of a source row that stands for value @x, which may be beyond its ends. A constant
  * border gives ~channel, which is negative. */
 INLINE int
@@ -111,8 +154,7 @@ source_column (Tile tile, int x)
 {
   const int margin = 1024; /* pixels: more than any window reaches, to divide a positive number */
   int channels = tile.source.channels;
-  uint shifted = x + margin * channels;
-  int pixel = (int) (channels == 3 ? shifted / 3 : shifted >> (channels / 2)) - margin;
+  int pixel = to_pixels (x + margin * channels, channels) - margin;
   int index = TILE_BORDER_INDEX (pixel, tile.source.width, tile.border);
   int channel = x - pixel * channels;
 

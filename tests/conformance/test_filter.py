@@ -64,7 +64,7 @@ def test_box_sums_are_clipped_in_a_picture(window, format):
     check(launch, format, lambda f, n: clipped(box_mean(f, n, window) * area, n, area), 1e-6)
 
 
-@grid(3, window=[(3, 3), (20, 9), (255, 255)], format=["GRAY8", "RGB", "NV12"])
+@grid(3, window=[(3, 3), (40, 9), (255, 255)], format=["GRAY8", "RGB", "NV12"])
 def test_box_sums_are_exact_in_a_matrix(window, format):
     area = window[0] * window[1]
     check_matrix(
