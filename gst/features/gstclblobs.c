@@ -7,7 +7,8 @@
  * "centroid-y". They come in the reading order of their first pixels. Of more than max-blobs the
  * largest are kept, and the message's "found" says how many there were.
  *
- * gst-launch-1.0 -m v4l2src ! clthreshold threshold=200 ! clblobs min-area=50 ! cloverlay ! videoconvert ! autovideosink
+ * gst-launch-1.0 -m v4l2src ! clthreshold threshold=200 ! clblobs min-area=50 ! cloverlay !
+ * videoconvert ! autovideosink
  */
 #include "gstclmask.h"
 #include "gstclranking.h"
@@ -38,87 +39,77 @@ static const GstCLProperty properties[] = {
 
 /* As in the kernels. */
 typedef struct {
-  guint32 area, not_left, right, bottom;
+  guint32 place;
+  guint32 area, left, right, bottom, unused;
   guint64 x_sum, y_sum;
-} Moments;
+} Blob;
 
-/* Returns the moments of each region, and lists their first pixels in the same order. */
-static Moments *
-measure_regions (GstCLJob *job, const Settings *settings, GstCLList *firsts)
+static void
+fill_blobs (GstCLJob *job, const gchar *name, const GstCLMask *mask, const GstCLList *blobs)
 {
-  GstCLStorage *parents;
-  const GstCLPlane *mask = gst_cl_mask_from_input (job, settings->threshold, &parents);
-  const GstCLPlane *roots = gst_cl_mask_new (job, mask->width * GST_CL_WORD, mask->height);
+  GstCLKernel *kernel = gst_cl_kernel_new_on_mask (job, KERNELS, name, mask);
 
-  GstCLKernel *kernel = gst_cl_kernel_new (job, KERNELS, "link");
-  gst_cl_kernel_add_input (kernel, mask);
-  gst_cl_kernel_add_write (kernel, parents);
-  gst_cl_kernel_add_int (kernel, settings->connectivity == 8);
-  gst_cl_kernel_run_cells (kernel, mask->width, mask->height);
-
-  kernel = gst_cl_kernel_new (job, KERNELS, "mark_roots");
-  gst_cl_kernel_add_input (kernel, mask);
-  gst_cl_kernel_add_read (kernel, parents);
-  gst_cl_kernel_add_output (kernel, roots);
-  gst_cl_kernel_run_cells (kernel, mask->width, mask->height);
-
-  const GstCLPlane *ranks = gst_cl_mask_compact (job, roots, firsts);
-  gsize size = MAX (firsts->count, 1) * sizeof (Moments);
-  GstCLStorage *sums = gst_cl_job_scratch (job, firsts->capacity * sizeof (Moments));
-  Moments *moments = g_malloc (size);
-
-  gst_cl_job_fill (job, sums, 0, 0, size);
-  kernel = gst_cl_kernel_new (job, KERNELS, "add_up");
-  gst_cl_kernel_add_input (kernel, mask);
-  gst_cl_kernel_add_write (kernel, parents);
-  gst_cl_kernel_add_input (kernel, roots);
-  gst_cl_kernel_add_input (kernel, ranks);
-  gst_cl_kernel_add_write (kernel, sums);
-  gst_cl_kernel_run_cells (kernel, mask->width, mask->height);
-  gst_cl_job_read (job, sums, 0, moments, size);
-  return moments;
+  gst_cl_kernel_add_list (kernel, blobs);
+  gst_cl_kernel_run_mask_spans (kernel, mask);
 }
 
-/* Sets the low half of each key to the index of a blob to report, in order. Returns their number. */
-static guint
-choose (const Settings *settings, const Moments *moments, const guint32 *places, guint count,
-    guint64 *keys, guint *found)
+static void
+find_blobs (GstCLJob *job, const Settings *settings, GstCLList *blobs)
 {
-  guint64 least = 0;
-  guint kept = 0;
+  GstCLMask mask = gst_cl_mask_new (job, TRUE);
+
+  do {
+    gst_cl_list_begin (job, blobs, sizeof (Blob));
+    gst_cl_mask_fill (job, &mask, settings->threshold);
+
+    GstCLKernel *kernel = gst_cl_kernel_new_on_mask (job, KERNELS, "link", &mask);
+    gst_cl_kernel_add_int (kernel, settings->connectivity == 8);
+    gst_cl_kernel_run_mask_spans (kernel, &mask);
+
+    fill_blobs (job, "label", &mask, blobs);
+    fill_blobs (job, "add_up", &mask, blobs);
+  } while (!gst_cl_list_end (job, blobs));
+}
+
+/* Among equal areas the first blob ranks highest. */
+static guint64
+rank_by_area (const Blob *blob)
+{
+  return (guint64) blob->area << 32 | ~blob->place;
+}
+
+/* Sets the low half of each key to the index of a blob to report, in order. Returns their number.
+ */
+static guint
+choose (const Settings *settings, const Blob *blobs, guint count, guint64 *keys, guint *found)
+{
+  guint max_area = settings->max_area ? settings->max_area : G_MAXUINT, kept = 0;
+  guint64 least = (guint64) settings->min_area << 32;
 
   *found = 0;
   for (guint i = 0; i < count; i++) {
-    guint area = moments[i].area;
-
-    if (area >= settings->min_area && (!settings->max_area || area <= settings->max_area))
-      keys[(*found)++] = (guint64) area << 32 | ~places[i];
+    if (blobs[i].area >= settings->min_area && blobs[i].area <= max_area)
+      keys[(*found)++] = rank_by_area (&blobs[i]);
   }
-  if (*found == 0)
-    return 0;
+  if (settings->max_blobs && *found > settings->max_blobs) {
+    GstCLRanking by_area = gst_cl_ranking_start (keys, *found);
 
-  GstCLRanking by_area = gst_cl_ranking_start (keys, *found);
-  guint64 greatest = keys[0];
-
-  while (by_area.count > 0 && (!settings->max_blobs || kept++ < settings->max_blobs))
-    least = gst_cl_ranking_take (&by_area);
-
-  kept = 0;
+    for (guint i = 0; i < settings->max_blobs; i++)
+      least = gst_cl_ranking_take (&by_area);
+  }
   for (guint i = 0; i < count; i++) {
-    guint64 key = (guint64) moments[i].area << 32 | ~places[i];
-
-    if (key >= least && key <= greatest)
-      keys[kept++] = (guint64) places[i] << 32 | i;
+    if (rank_by_area (&blobs[i]) >= least && blobs[i].area <= max_area)
+      keys[kept++] = (guint64) blobs[i].place << 32 | i;
   }
-  for (GstCLRanking by_place = gst_cl_ranking_start (keys, kept); by_place.count > 0;)
-    gst_cl_ranking_take (&by_place);
+  gst_cl_sort (keys, kept);
   return kept;
 }
 
 static void
-add_blob (GstBuffer *buffer, GQuark type, const Moments *blob, gint top, GValue *list)
+add_blob (GstBuffer *buffer, GQuark type, const Blob *blob, GValue *list)
 {
-  guint left = ~blob->not_left, width = blob->right - left + 1, height = blob->bottom - top + 1;
+  guint left = blob->left, top = GST_CL_PLACE_Y (blob->place);
+  guint width = blob->right - left + 1, height = blob->bottom - top + 1;
   GstStructure *fields = gst_structure_new ("blob", "area", G_TYPE_UINT, blob->area, "centroid-x",
       G_TYPE_DOUBLE, (gdouble) blob->x_sum / blob->area, "centroid-y", G_TYPE_DOUBLE,
       (gdouble) blob->y_sum / blob->area, NULL);
@@ -142,20 +133,22 @@ static void
 run (GstCLJob *job)
 {
   const Settings *settings = gst_cl_job_get_settings (job);
-  GstCLList *firsts = gst_cl_job_get_state (job);
-  g_autofree Moments *moments = measure_regions (job, settings, firsts);
-  g_autofree guint32 *places = gst_cl_list_read (job, firsts);
-  g_autofree guint64 *keys = g_new (guint64, firsts->count);
-  guint found, count = choose (settings, moments, places, firsts->count, keys, &found);
+  GstCLList *found_blobs = gst_cl_job_get_state (job);
+
+  find_blobs (job, settings, found_blobs);
+
+  const Blob *blobs = found_blobs->items;
+  g_autofree guint64 *keys = g_new (guint64, found_blobs->count);
+  guint found, count = choose (settings, blobs, found_blobs->count, keys, &found);
   GQuark type = g_quark_from_string (settings->label ? settings->label : "blob");
   GstBuffer *buffer = gst_cl_job_get_output_buffer (job);
-  GstStructure *message = gst_structure_new (
-      "clblobs", "count", G_TYPE_UINT, count, "found", G_TYPE_UINT, found, NULL);
+  GstStructure *message =
+      gst_structure_new ("clblobs", "count", G_TYPE_UINT, count, "found", G_TYPE_UINT, found, NULL);
   GValue list = G_VALUE_INIT;
 
   g_value_init (&list, GST_TYPE_ARRAY);
   for (guint i = 0; i < count; i++)
-    add_blob (buffer, type, &moments[(guint32) keys[i]], GST_CL_PLACE_Y (keys[i] >> 32), &list);
+    add_blob (buffer, type, &blobs[(guint32) keys[i]], &list);
   gst_structure_take_value (message, "blobs", &list);
   gst_cl_job_post (job, message);
 }

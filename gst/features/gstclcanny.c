@@ -6,7 +6,8 @@
  * black, in GRAY8 unless downstream asks for another format. The lesser of the two thresholds is
  * the one for weak edges, which are followed to their ends however long they are.
  *
- * gst-launch-1.0 v4l2src ! clgaussian ! clcanny threshold1=30 threshold2=90 ! videoconvert ! autovideosink
+ * gst-launch-1.0 v4l2src ! clgaussian ! clcanny threshold1=30 threshold2=90 ! videoconvert !
+ * autovideosink
  */
 #include "gstclgradient.h"
 #include "gstclmask.h"
@@ -25,16 +26,6 @@ static const GstCLProperty properties[] = {
   { NULL },
 };
 
-static GstCLKernel *
-new_kernel (GstCLJob *job, const Settings *settings, const gchar *name)
-{
-  GstCLKernel *kernel = gst_cl_kernel_new (job, "features/canny.cl", name);
-
-  gst_cl_kernel_define (kernel, "APERTURE", settings->aperture);
-  gst_cl_kernel_define (kernel, "L2", settings->l2_gradient);
-  return kernel;
-}
-
 /* A threshold in the units of the kernel's magnitudes. */
 static gint
 to_magnitude (GstCLJob *job, const Settings *settings, gdouble threshold)
@@ -45,56 +36,48 @@ to_magnitude (GstCLJob *job, const Settings *settings, gdouble threshold)
   return settings->l2_gradient ? value * value : value;
 }
 
-static GstCLKernel *
-new_hysteresis (GstCLJob *job, const gchar *name, const GstCLPlane *strong, const GstCLPlane *weak,
-    GstCLStorage *parents)
+static void
+classify (GstCLJob *job, const Settings *settings, const GstCLMask *weak, const GstCLPlane *strong)
 {
-  GstCLKernel *kernel = gst_cl_kernel_new (job, "features/hysteresis.cl", name);
+  gdouble low = MIN (settings->threshold1, settings->threshold2);
+  gdouble high = MAX (settings->threshold1, settings->threshold2);
+  gboolean narrow = settings->aperture == 3 && !settings->l2_gradient;
+  GstCLField slopes = { 8, GST_CL_WORD, 3, narrow ? sizeof (gint16) : sizeof (gint32) };
+  GstCLKernel *kernel = gst_cl_kernel_new_on_mask (job, "features/canny.cl", "classify", weak);
 
-  gst_cl_kernel_set_lanes (kernel, 16, GST_CL_WORD);
-  gst_cl_kernel_add_input (kernel, strong);
-  gst_cl_kernel_add_input (kernel, weak);
-  gst_cl_kernel_add_write (kernel, parents);
+  gst_cl_kernel_define (kernel, "APERTURE", (gint) settings->aperture);
+  gst_cl_kernel_define (kernel, "L2", settings->l2_gradient);
+  gst_cl_kernel_add_output (kernel, strong);
+  gst_cl_kernel_add_input (kernel, weak->luma);
+  gst_cl_kernel_add_int (kernel, to_magnitude (job, settings, low));
+  gst_cl_kernel_add_int (kernel, to_magnitude (job, settings, high));
+  gst_cl_kernel_run_fields (job, kernel, slopes, strong->width * GST_CL_WORD, strong->height);
+}
+
+static GstCLKernel *
+new_hysteresis (GstCLJob *job, const gchar *name, const GstCLMask *weak, const GstCLPlane *strong)
+{
+  GstCLKernel *kernel = gst_cl_kernel_new_on_mask (job, "features/hysteresis.cl", name, weak);
+
+  gst_cl_kernel_add_output (kernel, strong);
   return kernel;
 }
 
 static void
 run (GstCLJob *job)
 {
-  const Settings *settings = gst_cl_job_get_settings (job);
-  gint low = to_magnitude (job, settings, MIN (settings->threshold1, settings->threshold2));
-  gint high = to_magnitude (job, settings, MAX (settings->threshold1, settings->threshold2));
-  const GstCLPlane *luma = gst_cl_job_luma (job, gst_cl_job_input (job));
-  const GstCLPlane *strong = gst_cl_mask_new (job, luma->width, luma->height);
-  const GstCLPlane *weak = gst_cl_mask_new (job, luma->width, luma->height);
-  const GstCLPlane *slopes = gst_cl_job_scratch_plane (job,
-      weak->width * GST_CL_WORD + GST_CL_STRIP_ALIGNMENT, luma->height + 2, 1,
-      settings->aperture == 3 && !settings->l2_gradient ? GST_CL_S16 : GST_CL_S32);
-  GstCLStorage *parents = gst_cl_mask_new_parents (job, weak);
-  GstCLFormat grey = gst_cl_format_with_video (gst_cl_job_get_output_format (job),
-      GST_VIDEO_FORMAT_GRAY8);
+  GstCLMask weak = gst_cl_mask_new (job, TRUE);
+  const GstCLPlane *strong = gst_cl_mask_new_plane (job, &weak);
+  GstCLFormat grey =
+      gst_cl_format_with_video (gst_cl_job_get_output_format (job), GST_VIDEO_FORMAT_GRAY8);
   const GstCLPlane *edges = gst_cl_job_output_as (job, &grey)->planes;
 
-  GstCLKernel *kernel = new_kernel (job, settings, "measure");
-  gst_cl_kernel_add_input (kernel, luma);
-  gst_cl_kernel_add_output (kernel, slopes);
-  gst_cl_kernel_run_strips (job, kernel, slopes, 8, GST_CL_WORD);
+  classify (job, gst_cl_job_get_settings (job), &weak, strong);
+  gst_cl_kernel_run_mask_spans (new_hysteresis (job, "link", &weak, strong), &weak);
 
-  kernel = new_kernel (job, settings, "classify");
-  gst_cl_kernel_add_input (kernel, slopes);
-  gst_cl_kernel_add_output (kernel, strong);
-  gst_cl_kernel_add_output (kernel, weak);
-  gst_cl_kernel_add_write (kernel, parents);
-  gst_cl_kernel_add_int (kernel, low);
-  gst_cl_kernel_add_int (kernel, high);
-  gst_cl_kernel_run_mask_spans (kernel, weak, GST_CL_WORD);
-
-  kernel = new_hysteresis (job, "link", strong, weak, parents);
-  gst_cl_kernel_run_cells (kernel, weak->width, weak->height);
-
-  kernel = new_hysteresis (job, "draw", strong, weak, parents);
+  GstCLKernel *kernel = new_hysteresis (job, "draw", &weak, strong);
   gst_cl_kernel_add_output (kernel, edges);
-  gst_cl_kernel_run_spans (kernel, edges);
+  gst_cl_kernel_run_mask_spans (kernel, &weak);
 }
 
 const GstCLElementInfo gst_cl_canny = {

@@ -6,7 +6,8 @@
  * findContours does, and passes the frame on. They come as result meta, in the reading order of the
  * pixels at which they start. There is no limit on their number.
  *
- * gst-launch-1.0 -m v4l2src ! clthreshold ! clfindcontours min-area=100 ! cloverlay ! videoconvert ! autovideosink
+ * gst-launch-1.0 -m v4l2src ! clthreshold ! clfindcontours min-area=100 ! cloverlay ! videoconvert
+ * ! autovideosink
  */
 #include "gstclmask.h"
 #include "gstclranking.h"
@@ -29,7 +30,7 @@ static const GstCLProperty properties[] = {
 };
 
 typedef struct {
-  GstCLList starts, points;
+  GstCLList pieces, points;
 } State;
 
 /* As in the kernels. */
@@ -52,47 +53,51 @@ clear_state (gpointer data)
 {
   State *state = data;
 
-  gst_cl_list_clear (&state->starts);
+  gst_cl_list_clear (&state->pieces);
   gst_cl_list_clear (&state->points);
 }
 
-static Piece *
+static void
 trace_pieces (GstCLJob *job, const Settings *settings, State *state)
 {
-  const GstCLFormat *format = gst_cl_job_get_input_format (job, 0);
-  const GstCLPlane *mask = gst_cl_mask_from_input (job, settings->threshold, NULL);
-  const GstCLPlane *cuts = gst_cl_mask_new (job, format->width + 1, format->height);
+  GstCLMask mask = gst_cl_mask_new (job, FALSE);
+  const GstCLPlane *cuts = gst_cl_mask_new_plane (job, &mask);
+  const GstCLPlane *ranks = gst_cl_mask_new_plane (job, &mask);
+  gboolean fit;
 
-  GstCLKernel *kernel = gst_cl_kernel_new (job, KERNELS, "cut");
-  gst_cl_kernel_add_input (kernel, mask);
-  gst_cl_kernel_add_output (kernel, cuts);
-  gst_cl_kernel_run_cells (kernel, cuts->width, cuts->height);
-
-  const GstCLPlane *ranks = gst_cl_mask_compact (job, cuts, &state->starts);
-  gint count = MAX (state->starts.count, 1);
-  gint share = gst_cl_job_get_device (job)->gpu_shapes ? 1 : PIECES_PER_CPU_ITEM;
-  GstCLStorage *storage = gst_cl_job_scratch (job, state->starts.capacity * sizeof (Piece));
-  Piece *pieces = g_new (Piece, count);
-
+  gst_cl_mask_fill (job, &mask, settings->threshold);
   do {
-    gst_cl_list_begin (job, &state->points, sizeof (GstCLPoint));
-    kernel = gst_cl_kernel_new (job, KERNELS, "trace");
-    gst_cl_kernel_add_input (kernel, mask);
+    gst_cl_list_begin (job, &state->pieces, sizeof (Piece));
+    gst_cl_list_begin (job, &state->points, sizeof (guint32));
+
+    GstCLKernel *kernel = gst_cl_kernel_new_on_mask (job, KERNELS, "cut", &mask);
+    gst_cl_kernel_add_output (kernel, cuts);
+    gst_cl_kernel_add_output (kernel, ranks);
+    gst_cl_kernel_add_list (kernel, &state->pieces);
+    gst_cl_kernel_run_cells (kernel, cuts->width, cuts->height);
+
+    kernel = gst_cl_kernel_new_on_mask (job, KERNELS, "trace", &mask);
     gst_cl_kernel_add_input (kernel, cuts);
     gst_cl_kernel_add_input (kernel, ranks);
-    gst_cl_kernel_add_read (kernel, state->starts.storage);
     gst_cl_kernel_add_int (kernel, settings->every_pixel);
-    gst_cl_kernel_add_write (kernel, storage);
+    gst_cl_kernel_add_list (kernel, &state->pieces);
     gst_cl_kernel_add_list (kernel, &state->points);
-    gst_cl_kernel_set_group (kernel, share > 1 ? 1 : 32, 1);
-    gst_cl_kernel_run (kernel, gst_cl_cover (count, share), 1);
-  } while (!gst_cl_list_end (job, &state->points));
-  gst_cl_job_read (job, storage, 0, pieces, count * sizeof (Piece));
-  return pieces;
+    gst_cl_kernel_set_group (kernel, gst_cl_job_get_device (job)->gpu_shapes ? 32 : 1, 1);
+    gst_cl_kernel_set_tile (kernel, PIECES_PER_CPU_ITEM, 1);
+    gst_cl_kernel_run_cells (kernel, (gint) state->pieces.capacity, 1);
+
+    fit = gst_cl_list_end (job, &state->pieces);
+  } while (!gst_cl_list_end (job, &state->points) || !fit);
 }
 
-/* Sets the border of each piece, and a key for each border that ranks it in reading order. Returns
- * the number of borders. */
+static GstCLPoint
+point_at (guint32 place)
+{
+  return (GstCLPoint){ GST_CL_PLACE_X (place), GST_CL_PLACE_Y (place) };
+}
+
+/* Sets the border of each piece, and a key for each border that ranks the first in reading order
+ * highest. Returns the number of borders. */
 static guint
 find_borders (const Piece *pieces, gint count, gint *border_of, Border *borders, guint64 *keys)
 {
@@ -116,10 +121,10 @@ find_borders (const Piece *pieces, gint count, gint *border_of, Border *borders,
   return n_borders;
 }
 
-/* Copies the points of the border that starts with @first, and returns their number. A piece's first
- * point is no turn if the border goes straight on there. */
+/* Copies the points of the border that starts with @first, and returns their number. A piece's
+ * first point is no turn if the border goes straight on there. */
 static guint
-join_points (const Piece *pieces, const Piece *first, const GstCLPoint *source, gboolean every_pixel,
+join_points (const Piece *pieces, const Piece *first, const guint32 *source, gboolean every_pixel,
     GstCLPoint *target)
 {
   const Piece *piece = first;
@@ -129,7 +134,7 @@ join_points (const Piece *pieces, const Piece *first, const GstCLPoint *source, 
   do {
     if (piece->n_points > 0) {
       for (gint i = !every_pixel && piece->first_move == last_move; i < piece->n_points; i++)
-        target[count++] = source[piece->first_point + i];
+        target[count++] = point_at (source[piece->first_point + i]);
       first_move = first_move ? first_move : piece->first_move;
       last_move = piece->last_move;
     }
@@ -137,7 +142,7 @@ join_points (const Piece *pieces, const Piece *first, const GstCLPoint *source, 
   } while (piece != first);
 
   if (count == 0)
-    target[count++] = (GstCLPoint){ GST_CL_PLACE_X (first->place), GST_CL_PLACE_Y (first->place) };
+    target[count++] = point_at (first->place);
   else if (!every_pixel && first_move == last_move)
     memmove (target, target + 1, --count * sizeof *target);
   return count;
@@ -148,13 +153,13 @@ run (GstCLJob *job)
 {
   const Settings *settings = gst_cl_job_get_settings (job);
   State *state = gst_cl_job_get_state (job);
-  g_autofree Piece *pieces = trace_pieces (job, settings, state);
-  g_autofree GstCLPoint *traced = gst_cl_list_read (job, &state->points);
 
+  trace_pieces (job, settings, state);
   if (gst_cl_job_has_failed (job))
     return;
 
-  gint n_pieces = state->starts.count;
+  const Piece *pieces = state->pieces.items;
+  gint n_pieces = (gint) state->pieces.count;
   g_autofree gint *border_of = g_new (gint, n_pieces);
   g_autofree Border *borders = g_new (Border, n_pieces);
   g_autofree guint64 *keys = g_new (guint64, n_pieces);
@@ -183,7 +188,7 @@ run (GstCLJob *job)
     contour->is_hole = first->is_right_end;
     contour->points.first = n_points;
     contour->points.length =
-        join_points (pieces, first, traced, settings->every_pixel, points + n_points);
+        join_points (pieces, first, state->points.items, settings->every_pixel, points + n_points);
     gst_cl_contour_measure (contour, points + n_points);
     if (contour->area >= settings->min_area) {
       border->contour = n_contours++;

@@ -5,10 +5,11 @@
  * Finds corners, as OpenCV's goodFeaturesToTrack does, and passes the frame on. They come as
  * keypoints in result meta, the strongest first.
  *
- * gst-launch-1.0 -m v4l2src ! clgoodfeatures max-corners=200 ! cloverlay ! videoconvert ! autovideosink
+ * gst-launch-1.0 -m v4l2src ! clgoodfeatures max-corners=200 ! cloverlay ! videoconvert !
+ * autovideosink
  */
 #include "gstclcorners.h"
-#include "gstclmask.h"
+#include "gstcllist.h"
 #include "gstclranking.h"
 
 #include <math.h>
@@ -23,7 +24,8 @@ static const GstCLProperty properties[] = {
   GST_CL_CORNER_PROPERTIES (3),
   GST_CL_BOOLEAN (
       GstCLCornerSettings, use_harris, "Use Harris's measure, not the lesser eigenvalue", FALSE),
-  GST_CL_UINT (Settings, max_corners, "Keep this many of the strongest (0: all)", 0, G_MAXINT, 1000),
+  GST_CL_UINT (
+      Settings, max_corners, "Keep this many of the strongest (0: all)", 0, G_MAXINT, 1000),
   GST_CL_DOUBLE (Settings, quality, "Share of the greatest response to exceed", 0, 1, 0.01),
   GST_CL_DOUBLE (Settings, min_distance, "Least distance between corners", 0, 1e5, 10),
   { NULL },
@@ -38,6 +40,7 @@ typedef struct {
 } Chosen;
 
 #define MIN_CELL_SIZE 16
+#define SPARE_COLUMNS 16
 
 /* The cells have a ring of empty ones around them. */
 static gint *
@@ -98,29 +101,29 @@ run (GstCLJob *job)
 {
   Settings settings = *(const Settings *) gst_cl_job_get_settings (job);
   const GstCLFormat *format = gst_cl_job_get_input_format (job, 0);
-  GstCLList *list = gst_cl_job_get_state (job);
-  const GstCLPlane *peaks = gst_cl_mask_new (job, format->width, format->height);
-
-  /* Marking peaks reads whole words, and a value on either side of them. */
-  const GstCLPlane *room = gst_cl_job_scratch_plane (
-      job, (peaks->width + 1) * GST_CL_WORD, format->height, 1, GST_CL_F32);
+  GstCLList *peaks = gst_cl_job_get_state (job);
   GstCLPlane responses =
-      gst_cl_plane_crop (room, GST_CL_WORD / 2, 0, format->width, format->height);
+      *gst_cl_job_scratch_plane (job, format->width + SPARE_COLUMNS, format->height, 1, GST_CL_F32);
+  GstCLStorage *strongest = gst_cl_job_scratch (job, sizeof (gfloat));
 
+  responses.width = format->width;
   settings.response.scale = 1;
-  GstCLStorage *strongest = gst_cl_corner_response (job, &settings.response, &responses);
+  gst_cl_job_fill (job, strongest, 0, 0, sizeof (gfloat));
+  gst_cl_corner_response (job, &settings.response, &responses, strongest);
+  do {
+    gst_cl_list_begin (job, peaks, sizeof (guint64));
 
-  GstCLKernel *kernel = gst_cl_kernel_new (job, "features/peaks.cl", "mark_peaks");
-  gst_cl_kernel_add_input (kernel, &responses);
-  gst_cl_kernel_add_output (kernel, peaks);
-  gst_cl_kernel_add_read (kernel, strongest);
-  gst_cl_kernel_add_float (kernel, settings.quality);
-  gst_cl_kernel_run_mask_spans (kernel, peaks, 16);
-
-  g_autofree guint64 *keys = gst_cl_mask_read_values (job, peaks, &responses, list);
+    GstCLKernel *kernel = gst_cl_kernel_new (job, "features/peaks.cl", "find_peaks");
+    gst_cl_kernel_set_lanes (kernel, 8, 16);
+    gst_cl_kernel_add_input (kernel, &responses);
+    gst_cl_kernel_add_read (kernel, strongest);
+    gst_cl_kernel_add_float (kernel, settings.quality);
+    gst_cl_kernel_add_list (kernel, peaks);
+    gst_cl_kernel_run_spans (kernel, &responses);
+  } while (!gst_cl_list_end (job, peaks));
 
   gst_cl_job_publish (
-      job, GST_CL_RESULT_KEYPOINTS, choose (&settings, format, keys, list->count), NULL);
+      job, GST_CL_RESULT_KEYPOINTS, choose (&settings, format, peaks->items, peaks->count), NULL);
 }
 
 const GstCLElementInfo gst_cl_goodfeatures = {

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstclgradient.h"
 
+#include <gst/ops/gstcltiles.h>
+
 gint
 gst_cl_gradient_get_divisor (GstCLJob *job, guint aperture)
 {
@@ -10,14 +12,26 @@ gst_cl_gradient_get_divisor (GstCLJob *job, guint aperture)
 }
 
 void
-gst_cl_kernel_run_strips (
-    GstCLJob *job, GstCLKernel *kernel, const GstCLPlane *target, gint gpu_lanes, gint cpu_lanes)
+gst_cl_kernel_run_fields (
+    GstCLJob *job, GstCLKernel *kernel, GstCLField field, gint width, gint height)
 {
-  gint lanes = gst_cl_kernel_set_lanes (kernel, gpu_lanes, cpu_lanes);
-  gint rows = gst_cl_job_get_device (job)->gpu_shapes ? 4 : 16;
+  gboolean gpu = gst_cl_job_get_device (job)->gpu_shapes;
+  gint lanes = gst_cl_kernel_set_lanes (kernel, field.gpu_lanes, field.cpu_lanes);
+  gint overlap = field.window - 1;
+  gint field_width = gpu ? 128 : 512, field_height = overlap < 10 ? 32 : 64;
+  gint rows = gpu ? 4 : field_height;
+  gint tile_width = field_width - GST_ROUND_UP_N (overlap, lanes);
+  gint tile_height = field_height - overlap;
 
-  gst_cl_kernel_run_cells (
-      kernel, gst_cl_cover (target->width, lanes), gst_cl_cover (target->height, rows));
+  gst_cl_kernel_define (kernel, "FIELD_WIDTH", field_width);
+  gst_cl_kernel_define (kernel, "FIELD_HEIGHT", field_height);
+  gst_cl_kernel_define (kernel, "TILE_WIDTH", tile_width);
+  gst_cl_kernel_define (kernel, "TILE_HEIGHT", tile_height);
+  gst_cl_kernel_define (kernel, "ROWS", rows);
+  gst_cl_kernel_set_group (
+      kernel, MIN (field_width / lanes * field_height / rows, gpu ? 256 : 1), 1);
+  gst_cl_run_in_workspaces (job, kernel, field.value_size * field_width * field_height,
+      gst_cl_cover (width, tile_width), gst_cl_cover (height, tile_height));
 }
 
 gboolean

@@ -2,8 +2,8 @@
 /**
  * SECTION:element-clharris
  *
- * Gives Harris's corner response for the picture's brightness, as OpenCV's cornerHarris does: within
- * 1e-5 of the greatest response, or 1e-3 with an aperture of 7. If downstream asks for
+ * Gives Harris's corner response for the picture's brightness, as OpenCV's cornerHarris does:
+ * within 1e-5 of the greatest response, or 1e-3 with an aperture of 7. If downstream asks for
  * application/x-cl-matrix it gets the response itself. Otherwise it gets a grey picture of the
  * response times scale. For a list of Harris corners, use clgoodfeatures use-harris=true.
  *
@@ -28,7 +28,7 @@ run (GstCLJob *job)
     settings.scale = 1;
   else
     format = gst_cl_format_with_video (&format, GST_VIDEO_FORMAT_GRAY8);
-  gst_cl_corner_response (job, &settings, gst_cl_job_output_as (job, &format)->planes);
+  gst_cl_corner_response (job, &settings, gst_cl_job_output_as (job, &format)->planes, NULL);
 }
 
 const GstCLElementInfo gst_cl_harris = {

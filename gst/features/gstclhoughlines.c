@@ -7,7 +7,8 @@
  * with the number of such pixels, so give it edges. The table of votes, angles by distances, may
  * have up to 2^27 cells and 65000 distances.
  *
- * gst-launch-1.0 -m v4l2src ! clcanny ! clhoughlines threshold=150 max-lines=20 ! cloverlay ! videoconvert ! autovideosink
+ * gst-launch-1.0 -m v4l2src ! clcanny ! clhoughlines threshold=150 max-lines=20 ! cloverlay !
+ * videoconvert ! autovideosink
  */
 #include "gstclmask.h"
 #include "gstclranking.h"
@@ -40,9 +41,9 @@ typedef struct {
 /* The lines that can be voted for. The steps are floats, so that they round as OpenCV's do. */
 typedef struct {
   gfloat rho, theta, first_angle;
-  gint n_angles, n_distances;
+  gint n_angles;
 
-  /* Of those distances, the ones that pass through the frame. Column @origin is distance 0. */
+  /* The distances that pass through the frame. Column @origin is distance 0. */
   gint n_columns, origin;
 } Grid;
 
@@ -59,7 +60,6 @@ static gboolean
 lay_out_grid (GstCLJob *job, const Settings *settings, const GstCLFormat *format, Grid *grid)
 {
   *grid = (Grid){ settings->rho, settings->theta, settings->min_theta };
-  grid->n_distances = lrintf ((2 * (format->width + format->height) + 1) / grid->rho);
   grid->origin = ceilf (format->width / grid->rho);
   grid->n_columns = grid->origin + ceilf (hypotf (format->width, format->height) / grid->rho) + 1;
   grid->n_angles = floor ((settings->max_theta - settings->min_theta) / grid->theta) + 1;
@@ -85,13 +85,13 @@ vote (GstCLJob *job, const Grid *grid, const GstCLList *points, const GstCLPlane
   gfloat angle = grid->first_angle, per_pixel = 1 / grid->rho;
 
   for (gint i = 0; i < grid->n_angles; i++) {
-    normals[i] = (GstCLPoint){ cos ((gdouble) angle) * per_pixel, sin ((gdouble) angle) * per_pixel };
+    normals[i] =
+        (GstCLPoint){ cos ((gdouble) angle) * per_pixel, sin ((gdouble) angle) * per_pixel };
     angle += grid->theta;
   }
 
   GstCLKernel *kernel = gst_cl_kernel_new (job, KERNELS, "vote");
-  gst_cl_kernel_set_lanes (kernel, 8, 16);
-  gst_cl_kernel_add_read (kernel, points->storage);
+  gst_cl_kernel_add_list (kernel, points);
   gst_cl_kernel_add_table (kernel, normals, grid->n_angles * sizeof *normals);
   gst_cl_kernel_add_int (kernel, grid->origin + 1);
   gst_cl_kernel_add_output (kernel, votes);
@@ -125,23 +125,17 @@ find_ends (GstCLLine *line, const GstCLFormat *format)
 }
 
 static GBytes *
-take_strongest (const Grid *grid, const GstCLFormat *format, guint64 *keys, guint count, guint limit)
+take_strongest (
+    const Grid *grid, const GstCLFormat *format, guint64 *keys, guint count, guint limit)
 {
-  /* With an even number of distances, OpenCV's lie half a step off. */
-  gfloat origin = grid->origin + (grid->n_distances % 2 ? 0 : 0.5f);
   guint n_lines = limit ? MIN (count, limit) : count;
   GstCLLine *lines = g_new (GstCLLine, n_lines);
-
-  /* Among equal votes the first place ranks highest. */
-  for (guint i = 0; i < count; i++)
-    keys[i] ^= G_MAXUINT32;
-
   GstCLRanking ranking = gst_cl_ranking_start (keys, count);
 
   for (guint i = 0; i < n_lines; i++) {
     guint64 key = gst_cl_ranking_take (&ranking);
 
-    lines[i].rho = (GST_CL_PLACE_X (~key) - origin) * grid->rho;
+    lines[i].rho = (gfloat) (GST_CL_PLACE_X (~key) - grid->origin) * grid->rho;
     lines[i].theta = grid->first_angle + GST_CL_PLACE_Y (~key) * grid->theta;
     lines[i].votes = key >> 32;
     find_ends (&lines[i], format);
@@ -160,24 +154,37 @@ run (GstCLJob *job)
   if (!lay_out_grid (job, settings, format, &grid))
     return;
 
-  const GstCLPlane *peaks = gst_cl_mask_new (job, grid.n_columns, grid.n_angles);
+  const GstCLPlane *luma = gst_cl_job_luma (job, gst_cl_job_input (job));
   const GstCLPlane *votes = gst_cl_job_scratch_plane (
-      job, peaks->width * GST_CL_WORD + 2, grid.n_angles + 2, 1, GST_CL_S32);
-  GstCLPlane inner = gst_cl_plane_crop (votes, 1, 1, grid.n_columns, grid.n_angles);
+      job, GST_ROUND_UP_16 (grid.n_columns) + 2, grid.n_angles + 2, 1, GST_CL_S32);
+  gboolean fit;
 
-  gst_cl_mask_compact (job, gst_cl_mask_from_input (job, 0, NULL), &state->points);
-  vote (job, &grid, &state->points, votes);
+  do {
+    gst_cl_list_begin (job, &state->points, sizeof (guint32));
+    gst_cl_list_begin (job, &state->peaks, sizeof (guint64));
 
-  GstCLKernel *kernel = gst_cl_kernel_new (job, KERNELS, "mark_peaks");
-  gst_cl_kernel_add_input (kernel, votes);
-  gst_cl_kernel_add_output (kernel, peaks);
-  gst_cl_kernel_add_int (kernel, settings->threshold);
-  gst_cl_kernel_run_mask_spans (kernel, peaks, 16);
+    GstCLKernel *kernel = gst_cl_kernel_new (job, KERNELS, "gather");
+    gst_cl_kernel_set_lanes (kernel, 16, GST_CL_WORD);
+    gst_cl_kernel_add_input (kernel, luma);
+    gst_cl_kernel_add_int (kernel, (gint) luma->black & 0xff);
+    gst_cl_kernel_add_list (kernel, &state->points);
+    gst_cl_kernel_run_spans (kernel, luma);
 
-  g_autofree guint64 *keys = gst_cl_mask_read_values (job, peaks, &inner, &state->peaks);
+    vote (job, &grid, &state->points, votes);
+
+    kernel = gst_cl_kernel_new (job, KERNELS, "find_peaks");
+    gst_cl_kernel_add_input (kernel, votes);
+    gst_cl_kernel_add_int (kernel, (gint) settings->threshold);
+    gst_cl_kernel_add_list (kernel, &state->points);
+    gst_cl_kernel_add_list (kernel, &state->peaks);
+    gst_cl_kernel_run_spans (kernel, votes);
+
+    fit = gst_cl_list_end (job, &state->peaks);
+  } while (!gst_cl_list_end_behind (job, &state->points, &state->peaks) || !fit);
 
   gst_cl_job_publish (job, GST_CL_RESULT_LINES,
-      take_strongest (&grid, format, keys, state->peaks.count, settings->max_lines), NULL);
+      take_strongest (&grid, format, state->peaks.items, state->peaks.count, settings->max_lines),
+      NULL);
 }
 
 const GstCLElementInfo gst_cl_houghlines = {

@@ -4,12 +4,13 @@
 #include "gstclranking.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static gint
-compare_strength (gconstpointer first, gconstpointer second)
+compare_places (gconstpointer first, gconstpointer second)
 {
   const GstCLKeypoint *a = first, *b = second;
-  const gfloat lead[] = { b->response - a->response, a->y - b->y, a->x - b->x, a->size - b->size };
+  const gfloat lead[] = { a->y - b->y, a->x - b->x, a->size - b->size };
 
   for (guint i = 0; i < G_N_ELEMENTS (lead); i++) {
     if (lead[i] != 0)
@@ -18,19 +19,33 @@ compare_strength (gconstpointer first, gconstpointer second)
   return a->octave - b->octave;
 }
 
-/* Sorts the keypoints, and drops those that were reached twice. Returns how many are left. */
+/* Copies up to @limit keypoints to @kept, from the strongest down, without those that were reached
+ * twice. Returns their number. @kept has room for all. */
 static guint
-keep_strongest (GstCLKeypoint *keypoints, guint count, guint limit)
+keep_strongest (const GstCLKeypoint *found, guint count, guint limit, GstCLKeypoint *kept)
 {
-  guint kept = 0;
+  g_autofree guint64 *keys = g_new (guint64, count);
+  guint n_kept = 0;
 
-  if (count > 0)
-    qsort (keypoints, count, sizeof *keypoints, compare_strength);
-  for (guint i = 0; i < count && kept < limit; i++) {
-    if (kept == 0 || compare_strength (&keypoints[kept - 1], &keypoints[i]) != 0)
-      keypoints[kept++] = keypoints[i];
+  for (guint i = 0; i < count; i++) {
+    guint32 bits; /* positive floats sort as these do */
+
+    memcpy (&bits, &found[i].response, sizeof bits);
+    keys[i] = (guint64) ~bits << 32 | i;
   }
-  return kept;
+  gst_cl_sort (keys, count);
+
+  for (guint start = 0, end = 0; start < count && n_kept < limit; start = end) {
+    for (; end < count && keys[end] >> 32 == keys[start] >> 32; end++)
+      kept[end] = found[(guint32) keys[end]];
+    if (end - start > 1)
+      qsort (kept + start, end - start, sizeof *kept, compare_places);
+    for (guint i = start; i < end; i++) {
+      if (i == start || compare_places (&kept[n_kept - 1], &kept[i]) != 0)
+        kept[n_kept++] = kept[i];
+    }
+  }
+  return MIN (n_kept, limit);
 }
 
 /* Returns @length floats from @func for each keypoint. The device gets them from the top of each
@@ -54,11 +69,10 @@ compute (GstCLJob *job, GstCLKeypointFunc func, gpointer data, const GstCLKeypoi
 
     keys[i] = (guint64) (level << 16 | (guint) keypoints[i].y) << 32 | i;
   }
-  for (GstCLRanking rest = gst_cl_ranking_start (keys, count); rest.count > 0;) {
-    guint32 slot = gst_cl_ranking_take (&rest);
-
-    sorted[rest.count] = keypoints[slot];
-    sorted[rest.count].descriptor.first = slot;
+  gst_cl_sort (keys, count);
+  for (guint i = 0; i < count; i++) {
+    sorted[i] = keypoints[(guint32) keys[i]];
+    sorted[i].descriptor.first = (guint32) keys[i];
   }
   gst_cl_job_write (job, batch.storage, 0, sorted, count * sizeof *sorted);
   func (job, &batch, data);
@@ -94,12 +108,13 @@ gst_cl_keypoints_publish (
     GstCLJob *job, GstCLList *found, guint max_features, const GstCLDescriber *describer)
 {
   guint limit = max_features ? max_features : G_MAXUINT, length = describer->descriptor_length;
-  g_autofree GstCLKeypoint *places = gst_cl_list_read (job, found);
-  g_autoptr (GArray) oriented =
-      orient (job, describer, places, keep_strongest (places, found->count, limit), limit);
+  g_autofree GstCLKeypoint *places = g_new (GstCLKeypoint, found->count);
+  guint n_places = keep_strongest (found->items, found->count, limit, places);
+  g_autoptr (GArray) oriented = orient (job, describer, places, n_places, limit);
   gsize count;
   GstCLKeypoint *keypoints = g_array_steal (oriented, &count);
-  gfloat *descriptors = compute (job, describer->describe, describer->data, keypoints, count, length);
+  gfloat *descriptors =
+      compute (job, describer->describe, describer->data, keypoints, count, length);
 
   gst_cl_job_publish (job, GST_CL_RESULT_KEYPOINTS,
       g_bytes_new_take (keypoints, count * sizeof *keypoints),

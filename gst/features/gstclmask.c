@@ -1,85 +1,54 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstclmask.h"
 
-#define KERNELS "features/mask.cl"
-#define GPU_LANES 8
-
-const GstCLPlane *
-gst_cl_mask_new (GstCLJob *job, gint width, gint height)
+GstCLMask
+gst_cl_mask_new (GstCLJob *job, gboolean with_runs)
 {
-  return gst_cl_job_scratch_plane (job, gst_cl_cover (width, GST_CL_WORD), height, 1, GST_CL_S32);
+  const GstCLPlane *luma = gst_cl_job_luma (job, gst_cl_job_input (job));
+
+  /* Each row ends in a clear pixel. */
+  gint n_words = luma->width / GST_CL_WORD + 1;
+  gsize n_runs = (gsize) n_words * (GST_CL_WORD / 2) * luma->height;
+  GstCLMask self = { luma, gst_cl_job_scratch_plane (job, n_words, luma->height, 1, GST_CL_S32) };
+
+  if (with_runs)
+    self.parents = gst_cl_job_scratch (job, n_runs * sizeof (gint32));
+  return self;
 }
 
-GstCLStorage *
-gst_cl_mask_new_parents (GstCLJob *job, const GstCLPlane *mask)
+const GstCLPlane *
+gst_cl_mask_new_plane (GstCLJob *job, const GstCLMask *self)
 {
-  return gst_cl_job_scratch (job, sizeof (gint32) * mask->width * (GST_CL_WORD / 2) * mask->height);
+  return gst_cl_job_scratch_plane (job, self->words->width, self->words->height, 1, GST_CL_S32);
 }
 
 void
-gst_cl_kernel_run_mask_spans (GstCLKernel *kernel, const GstCLPlane *mask, gint cpu_lanes)
+gst_cl_mask_fill (GstCLJob *job, const GstCLMask *self, guint threshold)
 {
-  gint lanes = gst_cl_kernel_set_lanes (kernel, GPU_LANES, cpu_lanes);
+  GstCLKernel *kernel = gst_cl_kernel_new_on_mask (
+      job, "features/mask.cl", self->parents ? "pack_runs" : "pack", self);
 
-  gst_cl_kernel_run_cells (kernel, mask->width * GST_CL_WORD / lanes, mask->height);
+  gst_cl_kernel_add_input (kernel, self->luma);
+  gst_cl_kernel_add_int (kernel, MAX (threshold, self->luma->black & 0xff));
+  gst_cl_kernel_run_mask_spans (kernel, self);
 }
 
-const GstCLPlane *
-gst_cl_mask_from_input (GstCLJob *job, guint threshold, GstCLStorage **parents)
+GstCLKernel *
+gst_cl_kernel_new_on_mask (
+    GstCLJob *job, const gchar *file, const gchar *name, const GstCLMask *mask)
 {
-  const GstCLPlane *luma = gst_cl_job_luma (job, gst_cl_job_input (job));
-  const GstCLPlane *mask = gst_cl_mask_new (job, luma->width, luma->height);
-  GstCLKernel *kernel = gst_cl_kernel_new (job, KERNELS, parents ? "pack_runs" : "pack");
+  GstCLKernel *kernel = gst_cl_kernel_new (job, file, name);
 
-  gst_cl_kernel_add_input (kernel, luma);
-  gst_cl_kernel_add_output (kernel, mask);
-  gst_cl_kernel_add_int (kernel, MAX (threshold, luma->black & 0xff));
-  if (parents) {
-    *parents = gst_cl_mask_new_parents (job, mask);
-    gst_cl_kernel_add_write (kernel, *parents);
-  }
-  gst_cl_kernel_run_mask_spans (kernel, mask, GST_CL_WORD);
-  return mask;
-}
-
-static GstCLKernel *
-begin_compaction (
-    GstCLJob *job, const gchar *name, const GstCLPlane *mask, GstCLList *list, gsize item_size)
-{
-  gst_cl_list_begin (job, list, item_size);
-
-  GstCLKernel *kernel = gst_cl_kernel_new (job, KERNELS, name);
-
-  /* The same program as for packing. */
-  gst_cl_kernel_set_lanes (kernel, GPU_LANES, GST_CL_WORD);
-  gst_cl_kernel_add_input (kernel, mask);
-  gst_cl_kernel_add_list (kernel, list);
+  gst_cl_kernel_add_output (kernel, mask->words);
+  if (mask->parents)
+    gst_cl_kernel_add_write (kernel, mask->parents);
   return kernel;
 }
 
-const GstCLPlane *
-gst_cl_mask_compact (GstCLJob *job, const GstCLPlane *mask, GstCLList *places)
+void
+gst_cl_kernel_run_mask_spans (GstCLKernel *kernel, const GstCLMask *mask)
 {
-  const GstCLPlane *ranks = gst_cl_mask_new (job, mask->width * GST_CL_WORD, mask->height);
+  gint lanes = gst_cl_kernel_set_lanes (kernel, 8, GST_CL_WORD);
 
-  do {
-    GstCLKernel *kernel = begin_compaction (job, "compact", mask, places, sizeof (guint32));
-
-    gst_cl_kernel_add_output (kernel, ranks);
-    gst_cl_kernel_run_cells (kernel, mask->width, mask->height);
-  } while (!gst_cl_list_end (job, places));
-  return ranks;
-}
-
-guint64 *
-gst_cl_mask_read_values (
-    GstCLJob *job, const GstCLPlane *mask, const GstCLPlane *values, GstCLList *list)
-{
-  do {
-    GstCLKernel *kernel = begin_compaction (job, "compact_values", mask, list, sizeof (guint64));
-
-    gst_cl_kernel_add_input (kernel, values);
-    gst_cl_kernel_run_cells (kernel, mask->width, mask->height);
-  } while (!gst_cl_list_end (job, list));
-  return gst_cl_list_read (job, list);
+  gst_cl_kernel_run_cells (kernel, mask->words->width * GST_CL_WORD / lanes, mask->words->height);
 }

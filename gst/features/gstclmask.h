@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Masks with a bit for each pixel, and lists of their pixels: see kernels/features/mask.h. */
+/* Masks with a bit for each pixel: see kernels/features/mask.h. */
 #pragma once
 
 #include "gstcllist.h"
@@ -8,26 +8,27 @@
 
 /* The "threshold" of elements that take a mask as a picture. */
 #define GST_CL_MASK_THRESHOLD(Settings, field) \
-  GST_CL_UINT (Settings, field, "A pixel counts if it is brighter than this, and than black", 0, \
-      255, 0)
+  GST_CL_UINT ( \
+      Settings, field, "A pixel counts if it is brighter than this, and than black", 0, 255, 0)
 
-/* Working memory for a mask of @width x @height pixels. */
-const GstCLPlane *gst_cl_mask_new (GstCLJob *job, gint width, gint height);
+typedef struct {
+  const GstCLPlane *luma; /* of the input, whose size the mask has */
+  const GstCLPlane *words;
+  GstCLStorage *parents; /* of each run, or NULL: see kernels/features/runs.h */
+} GstCLMask;
 
-/* Working memory for the parent of each run of @mask: see kernels/features/runs.h. */
-GstCLStorage *gst_cl_mask_new_parents (GstCLJob *job, const GstCLPlane *mask);
+/* In working memory. */
+GstCLMask gst_cl_mask_new (GstCLJob *job, gboolean with_runs);
 
-/* The input's pixels that are brighter than @threshold and than black. If @parents is not NULL, it
- * is set to a forest in which each run is on its own. */
-const GstCLPlane *gst_cl_mask_from_input (GstCLJob *job, guint threshold, GstCLStorage **parents);
+/* Working memory for a word in each of @self's. */
+const GstCLPlane *gst_cl_mask_new_plane (GstCLJob *job, const GstCLMask *self);
 
-/* Runs a kernel that has FOR_EACH_MASK_SPAN, with @cpu_lanes of 16 or 32. */
-void gst_cl_kernel_run_mask_spans (GstCLKernel *kernel, const GstCLPlane *mask, gint cpu_lanes);
+/* Sets the pixels that are brighter than @threshold and than black. Each run is then a region. */
+void gst_cl_mask_fill (GstCLJob *job, const GstCLMask *self, guint threshold);
 
-/* Fills @places with a guint32 for each set pixel, and returns the plane that rank_of needs. */
-const GstCLPlane *gst_cl_mask_compact (GstCLJob *job, const GstCLPlane *mask, GstCLList *places);
+/* A kernel whose arguments start with the words and, if there are any, the parents. */
+GstCLKernel *gst_cl_kernel_new_on_mask (
+    GstCLJob *job, const gchar *file, const gchar *name, const GstCLMask *mask);
 
-/* A key for each set pixel, with its 32 bits of @values above its place; free them with g_free.
- * Their number is list->count. */
-guint64 *gst_cl_mask_read_values (
-    GstCLJob *job, const GstCLPlane *mask, const GstCLPlane *values, GstCLList *list);
+/* Runs a kernel with a cell for each span of the mask. */
+void gst_cl_kernel_run_mask_spans (GstCLKernel *kernel, const GstCLMask *mask);

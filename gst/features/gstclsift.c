@@ -26,7 +26,7 @@
 
 #define MAX_OCTAVES 13
 #define MAX_PIXELS 130000000
-#define SPARE_COLUMNS 16
+#define SPARE_COLUMNS 32
 #define ENLARGED_BLUR 1.0 /* a camera's own, after the picture is doubled */
 
 typedef struct {
@@ -52,13 +52,12 @@ static void
 resample (GstCLJob *job, const gchar *name, const GstCLPlane *source, const GstCLPlane *target)
 {
   GstCLKernel *kernel = gst_cl_kernel_new (job, FIND_KERNELS, name);
-  gint columns = target->width > source->width
-      ? gst_cl_cover (source->width, gst_cl_kernel_set_lanes (kernel, 4, 16))
-      : target->width;
+  gint lanes = gst_cl_kernel_set_lanes (kernel, 4, 16);
 
   gst_cl_kernel_add_input (kernel, source);
   gst_cl_kernel_add_output (kernel, target);
-  gst_cl_kernel_run_cells (kernel, columns, target->height);
+  gst_cl_kernel_run_cells (
+      kernel, gst_cl_cover (MIN (source->width, target->width), lanes), target->height);
 }
 
 /* From a blur of @from to one of @to. */
@@ -99,7 +98,8 @@ build_pyramid (GstCLJob *job, gdouble sigma, Pyramid *pyramid)
 }
 
 static void
-find (GstCLJob *job, const Settings *settings, const GstCLPlane *blurs, gint number, GstCLList *found)
+find (
+    GstCLJob *job, const Settings *settings, const GstCLPlane *blurs, gint number, GstCLList *found)
 {
   GstCLKernel *kernel = gst_cl_kernel_new (job, FIND_KERNELS, "find");
   gint lanes = gst_cl_kernel_set_lanes (kernel, 4, 16);
@@ -132,7 +132,8 @@ run_on_keypoints (
     gst_cl_kernel_add_read (kernel, batch->storage);
     gst_cl_kernel_add_int (kernel, start);
     gst_cl_kernel_add_write (kernel, batch->results);
-    gst_cl_kernel_set_group (kernel, gst_cl_job_get_device (job)->gpu_shapes ? 32 : 1, 1);
+    if (gst_cl_job_get_device (job)->gpu_shapes)
+      gst_cl_kernel_set_group (kernel, 8, 8);
     gst_cl_kernel_run_groups (kernel, end - start, 1);
   }
 }

@@ -2,7 +2,7 @@ sources += files('gstclblobs.c', 'gstclcanny.c', 'gstclcorners.c', 'gstclfindcon
   'gstclgoodfeatures.c', 'gstclgradient.c', 'gstclharris.c', 'gstclhoughlines.c',
   'gstclkeypoints.c', 'gstcllist.c', 'gstclmask.c', 'gstclranking.c', 'gstclsift.c')
 elements += ['blobs', 'canny', 'findcontours', 'goodfeatures', 'harris', 'houghlines', 'sift']
-foreach name : ['blobs.cl', 'canny.cl', 'contours.cl', 'corners.cl', 'gradient.h', 'hough.cl',
+foreach name : ['batch.h', 'blobs.cl', 'canny.cl', 'contours.cl', 'corners.cl', 'gradient.h', 'hough.cl',
                 'hysteresis.cl', 'keypoint.h', 'list.h', 'mask.cl', 'mask.h', 'peaks.cl', 'runs.h',
                 'sift-describe.cl', 'sift-find.cl']
   kernels += 'features' / name

@@ -1,39 +1,55 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The area, bounds and moments of each connected region. */
 
+#include "features/list.h"
 #include "features/runs.h"
 
-/* As in gstclblobs.c. It starts as zeros, so the left edge is kept as a complement. */
+/* As in gstclblobs.c. */
 typedef struct {
-  uint area, not_left, right, bottom;
+  uint place; /* of its first pixel */
+  uint area, left, right, bottom, unused;
   uint x_sum[2], y_sum[2]; /* the low word, then the high */
-} Moments;
+} Blob;
 
 kernel void
 link (INPUT (mask), global int *parents, int diagonals)
 {
   OPEN (mask);
 
-  FOR_EACH_CELL (i, y, mask.width, mask.height)
-    link_word (mask, parents, i, y, diagonals);
+  FOR_EACH_MASK_SPAN (x, y, mask)
+    link_span (mask, parents, x, y, diagonals);
 }
 
-/* Marks the first pixel of each region. */
+INLINE uint
+starts_in_span (Plane mask, int x, int y)
+{
+  return (run_starts (mask, x / WORD, y) & bits_of_span (x)) >> x % WORD;
+}
+
+/* Starts a blob for each region, and labels the region with the complement of its index. */
 kernel void
-mark_roots (INPUT (mask), global const int *parents, OUTPUT (roots))
+label (INPUT (mask), global int *parents, LIST (blobs))
 {
   OPEN (mask);
-  OPEN (roots);
+  OPEN_LIST (blobs);
 
-  FOR_EACH_CELL (i, y, mask.width, mask.height) {
-    uint bits = 0;
+  FOR_EACH_MASK_SPAN (span, y, mask) {
+    uint roots = 0;
 
-    FOR_EACH_BIT (bit, run_starts (mask, i, y)) {
-      int run = run_number (mask, i * WORD + bit, y);
+    FOR_EACH_BIT (bit, starts_in_span (mask, span, y)) {
+      int run = run_number (mask, span + bit, y);
 
-      bits |= (uint) (parents[run] == run) << bit;
+      roots |= (uint) (parents[run] == run) << bit;
     }
-    ROW (uint, roots, y)[i] = bits;
+
+    int index = reserve (blobs, popcount (roots));
+
+    FOR_EACH_BIT (bit, index < 0 ? 0 : roots) {
+      uint x = span + bit;
+
+      parents[run_number (mask, x, y)] = ~index;
+      ITEMS (Blob, blobs)[index++] = (Blob){ pack_place (x, y), 0, x };
+    }
   }
 }
 
@@ -49,15 +65,18 @@ run_end (Plane mask, int x, int y)
   return i * WORD + lowest_bit (gaps);
 }
 
-/* The runs that a work-item has met of one region, and not yet added to it. */
+/* Runs of one blob. A work-group collects them here first, since all would queue at a large blob.
+ */
 typedef struct {
-  int root;
-  uint area, not_left, right, bottom, x_sum, y_sum;
+  int index; /* of the blob, or -1 */
+  uint area, left, right, bottom, x_sum, y_sum;
 } Part;
 
-/* A part is added before its sums could overflow. */
+#define PARTS 16
+
+/* Up to this, a part has room in its sums for one more run. A GPU's group has at most 8 rows, and
+ * so no more than this. */
 #define MAX_PART_AREA (1 << 17)
-#define PARTS (GPU ? 1 : 16)
 
 INLINE void
 add_wide (global uint *sum, uint value)
@@ -67,48 +86,74 @@ add_wide (global uint *sum, uint value)
 }
 
 INLINE void
-add_part (const Part *part, Plane roots, Plane ranks, global Moments *all)
+add_part (Part part, List blobs)
 {
-  if (part->area == 0)
+  if (part.index < 0)
     return;
 
-  int per_row = roots.width * (WORD / 2);
-  global Moments *sum = all + rank_of (roots, ranks, part->root % per_row * 2, part->root / per_row);
+  global Blob *blob = ITEMS (Blob, blobs) + part.index;
 
-  atomic_add (&sum->area, part->area);
-  atomic_max (&sum->not_left, part->not_left);
-  atomic_max (&sum->right, part->right);
-  atomic_max (&sum->bottom, part->bottom);
-  add_wide (sum->x_sum, part->x_sum);
-  add_wide (sum->y_sum, part->y_sum);
+  atomic_add (&blob->area, part.area);
+  atomic_min (&blob->left, part.left);
+  atomic_max (&blob->right, part.right);
+  atomic_max (&blob->bottom, part.bottom);
+  add_wide (blob->x_sum, part.x_sum);
+  add_wide (blob->y_sum, part.y_sum);
+}
+
+/* Returns what is left to add to a blob, because @part cannot hold both. */
+INLINE Part
+collect (local Part *part, Part run)
+{
+#if GPU
+  int owner = atomic_cmpxchg (&part->index, -1, run.index);
+
+  if (owner >= 0 && owner != run.index)
+    return run;
+  atomic_add (&part->area, run.area);
+  atomic_min (&part->left, run.left);
+  atomic_max (&part->right, run.right);
+  atomic_max (&part->bottom, run.bottom);
+  atomic_add (&part->x_sum, run.x_sum);
+  atomic_add (&part->y_sum, run.y_sum);
+#else
+  Part old = *part; /* a work-group is one work-item */
+
+  if (old.index != run.index || old.area > MAX_PART_AREA) {
+    *part = run;
+    return old;
+  }
+  *part = (Part){ run.index, old.area + run.area, min (old.left, run.left),
+    max (old.right, run.right), run.bottom, old.x_sum + run.x_sum, old.y_sum + run.y_sum };
+#endif
+  return (Part){ -1 };
 }
 
 kernel void
-add_up (INPUT (mask), global int *parents, INPUT (roots), INPUT (ranks), global Moments *all)
+add_up (INPUT (mask), global int *parents, LIST (blobs))
 {
   OPEN (mask);
-  OPEN (roots);
-  OPEN (ranks);
-  Part parts[PARTS] = { { 0 } };
+  OPEN_LIST (blobs);
+  int me = get_local_id (1) * get_local_size (0) + get_local_id (0);
+  int size = get_local_size (0) * get_local_size (1);
+  bool labelled = length_of (blobs) > 0;
+  local Part parts[PARTS];
 
-  FOR_EACH_CELL (i, y, mask.width, mask.height) {
-    FOR_EACH_BIT (bit, run_starts (mask, i, y)) {
-      uint start = i * WORD + bit, end = run_end (mask, start, y), length = end - start;
-      int root = find_root (parents, run_number (mask, start, y));
-      Part *part = &parts[root % PARTS];
+  for (int i = me; i < PARTS; i += size)
+    parts[i] = (Part){ -1, 0, UINT_MAX };
+  barrier (CLK_LOCAL_MEM_FENCE);
 
-      if (part->root != root || part->area > MAX_PART_AREA) {
-        add_part (part, roots, ranks, all);
-        *part = (Part){ root };
-      }
-      part->area += length;
-      part->not_left = max (part->not_left, ~start);
-      part->right = max (part->right, end - 1);
-      part->bottom = y;
-      part->x_sum += length * (start + end - 1) / 2;
-      part->y_sum += length * y;
+  FOR_EACH_MASK_SPAN (x, y, mask) {
+    FOR_EACH_BIT (bit, labelled ? starts_in_span (mask, x, y) : 0) {
+      uint start = x + bit, last = run_end (mask, start, y) - 1, length = last + 1 - start;
+      int index = ~find_root (parents, run_number (mask, start, y));
+      Part run = { index, length, start, last, y, length * (start + last) / 2, length * y };
+
+      add_part (collect (&parts[index % PARTS], run), blobs);
     }
   }
-  for (int i = 0; i < PARTS; i++)
-    add_part (&parts[i], roots, ranks, all);
+  barrier (CLK_LOCAL_MEM_FENCE);
+
+  for (int i = me; i < PARTS; i += size)
+    add_part (parts[i], blobs);
 }

@@ -9,10 +9,14 @@
 #include "features/gradient.h"
 #include "features/runs.h"
 
-/* A slope holds the gradient's magnitude above its direction. Pixel (x, y) has its slope at
- * (x + 1, y + 1), inside a frame of zeros. */
+/* A slope holds the gradient's magnitude above its direction. Outside the picture it is 0. */
 #define DIRECTION_BITS 2
-enum { ACROSS, DOWN, FALLING, RISING };
+enum {
+  ACROSS,
+  DOWN,
+  FALLING,
+  RISING
+};
 
 #if APERTURE == 3 && !L2
 typedef short Slope;
@@ -39,51 +43,50 @@ slopes_of (Shorts dx, Shorts dy)
   return (L2 ? a * a + b * b : a + b) << DIRECTION_BITS | to_slopes (direction);
 }
 
-kernel void
-measure (INPUT (picture), OUTPUT (slopes))
+/* The field starts one pixel before the tile at (@left, @top). */
+INLINE void
+measure (Plane picture, int left, int top, SHARED Slope *field)
 {
-  OPEN (picture);
-  OPEN (slopes);
-
-  FOR_EACH_STEP (column, strip, slopes.width, cover (slopes.height, ROWS), LANES) {
-    int x = column - 1, top = strip * ROWS - 1;
+  SHARE_CELLS (column, first, FIELD_WIDTH, FIELD_HEIGHT, ROWS) {
+    int x = left + column - 1;
     Slopes inside = to_slopes (as_uints (lane_numbers () + x) < (uint) picture.width);
+    SHARED Slope *slopes = field + first * FIELD_WIDTH + column;
     Window window;
 
-    for (int y = top - 2 * RADIUS; y < min (top + ROWS, picture.height + 1); y++) {
-      if (x < picture.width)
-        slide (&window, picture, x, y + RADIUS);
-      if (y < top)
-        continue;
+    if (x >= picture.width) {
+      FOR_EACH_ROW (i, ROWS)
+        STORE (Slopes, SHARED, slopes + i * FIELD_WIDTH, (Slopes) 0);
+      continue;
+    }
+    start_window (&window, picture, x, top + first - 1);
+    FOR_EACH_ROW (i, ROWS) {
+      int y = top + first + i - 1;
 
-      Slopes result = 0;
-
-      if (x < picture.width && (uint) y < (uint) picture.height)
-        result = slopes_of (x_derivative (&window), y_derivative (&window)) & inside;
-      STORE (Slopes, global, ROW (Slope, slopes, y + 1) + column, result);
+      slide (&window, i);
+      STORE (Slopes, SHARED, slopes + i * FIELD_WIDTH,
+          slopes_of (x_derivative (&window), y_derivative (&window)) &
+              ((uint) y < (uint) picture.height ? inside : (Slopes) 0));
     }
   }
 }
 
 INLINE Slopes
-slopes_at (Plane slopes, int x, int y)
+slopes_at (SHARED const Slope *middle, int x, int y)
 {
-  return LOAD (Slopes, global, ROW (Slope, slopes, y + 1) + x + 1);
+  return LOAD (Slopes, SHARED, middle + y * FIELD_WIDTH + x);
 }
 
 /* Whether each slope is the steepest along its direction. Of two equal ones in a row or a column
  * the first counts. */
 INLINE Slopes
-is_ridge (Plane slopes, int x, int y)
+is_ridge (SHARED const Slope *at)
 {
-  const Slope directions = (1 << DIRECTION_BITS) - 1;
-  Slopes here = slopes_at (slopes, x, y), direction = here & directions;
-  Slopes falling = greater (slopes_at (slopes, x - 1, y - 1), slopes_at (slopes, x + 1, y + 1));
-  Slopes rising = greater (slopes_at (slopes, x + 1, y - 1), slopes_at (slopes, x - 1, y + 1));
-  Slopes across = greater (
-      slopes_at (slopes, x - 1, y), slopes_at (slopes, x + 1, y) - (Slope) (directions + 1));
-  Slopes down = greater (
-      slopes_at (slopes, x, y - 1), slopes_at (slopes, x, y + 1) - (Slope) (directions + 1));
+  const Slope directions = (1 << DIRECTION_BITS) - 1, level = directions + 1;
+  Slopes here = slopes_at (at, 0, 0), direction = here & directions;
+  Slopes falling = greater (slopes_at (at, -1, -1), slopes_at (at, 1, 1));
+  Slopes rising = greater (slopes_at (at, 1, -1), slopes_at (at, -1, 1));
+  Slopes across = greater (slopes_at (at, -1, 0), slopes_at (at, 1, 0) - level);
+  Slopes down = greater (slopes_at (at, 0, -1), slopes_at (at, 0, 1) - level);
   Slopes rival = direction == (Slope) FALLING ? falling : rising;
 
   rival = direction == (Slope) DOWN ? down : rival;
@@ -92,18 +95,36 @@ is_ridge (Plane slopes, int x, int y)
 }
 
 kernel void
-classify (INPUT (slopes), OUTPUT (strong), OUTPUT (weak), global int *parents, int low, int high)
+classify (OUTPUT (weak), global int *parents, OUTPUT (strong), INPUT (picture), int low, int high,
+    SHARED int4 *fields)
 {
-  OPEN (slopes);
-  OPEN (strong);
   OPEN (weak);
+  OPEN (strong);
+  OPEN (picture);
+  SHARED Slope *field = (SHARED Slope *) fields + field_start ();
+  int left = get_group_id (0) * TILE_WIDTH, top = get_group_id (1) * TILE_HEIGHT;
+  int height = min (TILE_HEIGHT, picture.height - top);
 
-  FOR_EACH_MASK_SPAN (x, y, weak) {
-    Slopes magnitude = slopes_at (slopes, x, y) >> DIRECTION_BITS;
-    uint ridges = lane_bits (to_chars (is_ridge (slopes, x, y) & magnitude > (Slope) low));
-    uint steep = lane_bits (to_chars (magnitude > (Slope) high));
+  measure (picture, left, top, field);
+  barrier (SHARED_FENCE);
 
-    SPAN_BITS (strong, x, y) = ridges & steep;
-    store_runs (weak, parents, x, y, ridges & ~steep);
+  SHARE_CELLS (column, first, TILE_WIDTH, height, ROWS) {
+    int x = left + column;
+
+    if (x >= weak.width * WORD)
+      continue;
+    FOR_EACH_ROW (i, height - first) {
+      SHARED const Slope *at = field + (first + i + 1) * FIELD_WIDTH + column + 1;
+      int y = top + first + i;
+      Slopes magnitude = slopes_at (at, 0, 0) >> DIRECTION_BITS;
+      uint ridges = lane_bits (to_chars (is_ridge (at) & magnitude > (Slope) low));
+      uint steep = lane_bits (to_chars (magnitude > (Slope) high));
+
+      SPAN_BITS (strong, x, y) = ridges & steep;
+      if (GPU)
+        store_runs (weak, parents, x, y, ridges & ~steep);
+      else
+        SPAN_BITS (weak, x, y) = ridges & ~steep;
+    }
   }
 }

@@ -2,14 +2,14 @@
 /* Follows the borders of a mask, in short pieces that the host joins.
  *
  * A border passes each end of each run once: downwards at a left end, and upwards at a right end.
- * Such an end is a side. A side's place is that of the pixel to its right, so a mask of sides is one
- * pixel wider than the picture. Borders are cut at each side that could be a contour's first, and at
- * all sides in every CUT_ROWS-th row, which bounds the steps in a piece. */
+ * Such an end is a side. A side's place is that of the pixel to its right, which may be the clear
+ * one after the row. Borders are cut at each side that could be a contour's first, and at all sides
+ * in every CUT_ROWS-th row, which bounds the steps in a piece. */
 
 #include "features/list.h"
 #include "features/mask.h"
 
-#define CUT_ROWS (GPU ? 8 : 64)
+#define CUT_ROWS (GPU ? 16 : 64)
 
 typedef struct {
   int x, y; /* of the set pixel */
@@ -48,10 +48,14 @@ sides_in_word (Plane mask, int i, int y)
 
 /* A contour starts at a run with nothing above it, or at a gap that is covered all over. */
 kernel void
-cut (INPUT (mask), OUTPUT (cuts))
+cut (INPUT (mask), OUTPUT (cuts), OUTPUT (ranks), LIST (pieces))
 {
   OPEN (mask);
   OPEN (cuts);
+  OPEN (ranks);
+  OPEN_LIST (pieces);
+  local int shared;
+  int count = 0;
 
   FOR_EACH_CELL (i, y, cuts.width, cuts.height) {
     uint bits = sides_in_word (mask, i, y);
@@ -68,31 +72,64 @@ cut (INPUT (mask), OUTPUT (cuts))
         bits |= (uint) bit_at (mask, scan (mask, i * WORD + bit, 1, y, y - 1), y) << bit;
     }
     ROW (uint, cuts, y)[i] = bits;
+    count += popcount (bits);
+  }
+
+  int next = reserve_together (pieces, count, &shared);
+
+  FOR_EACH_CELL (i, y, cuts.width, next < 0 ? 0 : cuts.height) {
+    ROW (int, ranks, y)[i] = next;
+    FOR_EACH_BIT (bit, ROW (uint, cuts, y)[i])
+      ITEMS (Piece, pieces)[next++].place = pack_place (i * WORD + bit, y);
   }
 }
 
-/* Takes down the pixels at which a border turns, or all of them. */
+/* The index of the piece that starts at a cut. */
+INLINE int
+rank_of (Plane cuts, Plane ranks, int2 place)
+{
+  return ROW (int, ranks, place.y)[place.x / WORD] +
+      popcount (ROW (uint, cuts, place.y)[place.x / WORD] & low_bits (place.x % WORD));
+}
+
+/* Takes down the places of the pixels at which a border turns, or of all. It keeps the first
+ * PEN_ROOM of them to itself, unless it has a target. */
+#define PEN_ROOM (GPU ? 24 : 512)
+
 typedef struct {
-  global float2 *points; /* NULL only to count */
+  uint *kept;
+  global uint *target;
   bool every_pixel;
   int count;
   uchar first_move, last_move; /* 0 for none */
 } Pen;
 
+INLINE void
+take_down (Pen *pen, int index, uint place)
+{
+  if (pen->target)
+    pen->target[index] = place;
+  else if (pen->kept)
+    pen->kept[min (index, PEN_ROOM)] = place;
+}
+
 /* From (x, y), @length pixels in one of the eight directions. */
 INLINE void
 move (Pen *pen, int x, int y, int dx, int dy, int length)
 {
-  uchar code = 1 + (dx + 1) + 3 * (dy + 1);
-  int n_points = pen->every_pixel ? length : code != pen->last_move;
+  uchar code = length ? 1 + (dx + 1) + 3 * (dy + 1) : pen->last_move;
 
-  if (length == 0)
-    return;
-  for (int i = 0; pen->points && i < n_points; i++)
-    pen->points[pen->count + i] = (float2) (x + i * dx, y + i * dy);
   pen->first_move = pen->count ? pen->first_move : code;
+  if (pen->every_pixel) {
+    for (int i = 0; i < length; i++)
+      take_down (pen, pen->count++, pack_place (x + i * dx, y + i * dy));
+  } else {
+    /* Writing a place that does not count is faster than a branch. */
+    if (!pen->target || code != pen->last_move)
+      take_down (pen, pen->count, pack_place (x, y));
+    pen->count += code != pen->last_move;
+  }
   pen->last_move = code;
-  pen->count += n_points;
 }
 
 INLINE Side
@@ -156,38 +193,39 @@ find_neighbor (Plane mask, Plane cuts, Plane ranks, int2 place)
   place.x = i * WORD + highest_bit (sides);
   if (!bit_at (cuts, place.x, place.y))
     place = follow (mask, cuts, place, &pen);
-  return rank_of (cuts, ranks, place.x, place.y);
+  return rank_of (cuts, ranks, place);
 }
 
 kernel void
-trace (INPUT (mask), INPUT (cuts), INPUT (ranks), global const List *starts, int every_pixel,
-    global Piece *pieces, LIST (points))
+trace (INPUT (mask), INPUT (cuts), INPUT (ranks), int every_pixel, LIST (pieces), LIST (points))
 {
   OPEN (mask);
   OPEN (cuts);
   OPEN (ranks);
-  int first = share_start (0, starts->count, 0), end = share_start (0, starts->count, 1), total = 0;
+  OPEN_LIST (pieces);
+  OPEN_LIST (points);
 
-  for (int i = first; i < end; i++) {
-    uint start = ITEMS (const uint, starts)[i];
+  FOR_EACH_CELL (i, only, length_of (pieces), 1) {
+    global Piece *piece = ITEMS (Piece, pieces) + i;
+    uint start = piece->place, kept[PEN_ROOM + 1];
     int2 place = unpack_place (start);
-    Pen pen = { 0, every_pixel };
+    Pen pen = { kept, 0, every_pixel };
     int2 next = follow (mask, cuts, place, &pen);
     bool may_be_first = pack_place (next.x, next.y) >= start;
+    int first = reserve (points, pen.count);
+    global uint *target = ITEMS (uint, points) + max (first, 0);
 
-    pieces[i] = (Piece){ start, rank_of (cuts, ranks, next.x, next.y),
-      may_be_first ? find_neighbor (mask, cuts, ranks, place) : -1, 0, pen.count,
+    *piece = (Piece){ start, rank_of (cuts, ranks, next),
+      may_be_first ? find_neighbor (mask, cuts, ranks, place) : -1, first, pen.count,
       !bit_at (mask, place.x, place.y), pen.first_move, pen.last_move };
-    total += pen.count;
-  }
-
-  int next_point = RESERVE (points, total);
-
-  for (int i = first; i < end && next_point >= 0; i++) {
-    Pen pen = { ITEMS (float2, points) + next_point, every_pixel };
-
-    follow (mask, cuts, unpack_place (pieces[i].place), &pen);
-    pieces[i].first_point = next_point;
-    next_point += pen.count;
+    if (first < 0)
+      continue;
+    if (pen.count > PEN_ROOM) {
+      pen = (Pen){ 0, target, every_pixel };
+      follow (mask, cuts, place, &pen);
+    } else {
+      for (int k = 0; k < pen.count; k++)
+        target[k] = kept[k];
+    }
   }
 }

@@ -1,93 +1,104 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* How much of a corner each pixel is, from the derivatives in the block around it.
  *
- * BLOCK  the side of the block
- * BYTES  1 for responses of 8 bits, 0 for floats */
+ * BLOCK           the side of the block
+ * HARRIS          1 for Harris's measure, 0 for the lesser eigenvalue
+ * BYTES           1 for responses of 8 bits, 0 for floats
+ * FIND_STRONGEST  1 to also find the greatest response */
 
 #define BORDER BORDER_REFLECT_101
 #define MARGIN (BLOCK / 2)
 
 #include "features/gradient.h"
 
-
-/* The picture's mirror image has the opposite dx, but the border is to repeat the derivatives as
- * they are. Returns -1 in the lanes that are mirrored, and 1 in the others. */
+/* In the picture's mirror image dx dy has the opposite sign, but the border is to repeat the
+ * products as they are. Returns -1 for a column or a row that is mirrored, and 1 for the others. */
 INLINE Shorts
-mirror_signs (int x, int width)
+mirror_signs (Ints places, int size)
 {
-  if (x >= 0 && x + LANES <= width)
-    return 1;
+  int period = max (2 * size - 2, 1);
 
-  int period = max (2 * width - 2, 1);
-  Ints phase = (lane_numbers () + x + MARGIN * period) % period;
-
-  return to_shorts (phase >= width) | (short) 1;
+  if (!LIKELY (size > MARGIN + 1))
+    places = (places + MARGIN * period) % period;
+  return to_shorts (as_uints (places) >= (uint) size) | (short) 1;
 }
 
-/* Gives dy above dx. Pixel (x, y) has them at (x + MARGIN, y + MARGIN). */
-kernel void
-differentiate (INPUT (picture), OUTPUT (gradients), global int *strongest)
+/* Gives dy above dx. The field starts MARGIN pixels before the tile at (@left, @top). */
+INLINE void
+differentiate (Plane picture, int left, int top, SHARED int *field)
 {
-  OPEN (picture);
-  OPEN (gradients);
-
-  /* Clearing it here saves a launch. */
-  if (get_global_id (0) == 0 && get_global_id (1) == 0)
-    *strongest = 0;
-
-  FOR_EACH_STEP (column, strip, gradients.width, cover (gradients.height, ROWS), LANES) {
-    int x = column - MARGIN, top = strip * ROWS;
-    Shorts signs = mirror_signs (x, picture.width);
+  SHARE_CELLS (column, first, FIELD_WIDTH, FIELD_HEIGHT, ROWS) {
+    int x = left + column - MARGIN;
+    Shorts signs = mirror_signs (lane_numbers () + x, picture.width);
     Window window;
 
     if (x >= picture.width + MARGIN)
       continue;
-    for (int y = top - 2 * RADIUS; y < min (top + ROWS, gradients.height); y++) {
-      slide (&window, picture, x, y - MARGIN + RADIUS);
-      if (y < top)
-        continue;
+    start_window (&window, picture, x, top + first - MARGIN);
+    FOR_EACH_ROW (i, ROWS) {
+      slide (&window, i);
 
-      /* Only the sign of dx dy matters, so dx makes up for a mirrored row too. */
-      int mirrored = border_index (y - MARGIN + 1, picture.height, BORDER) <
-          border_index (y - MARGIN, picture.height, BORDER);
-      Shorts dx = x_derivative (&window) * signs, dy = y_derivative (&window);
+      Shorts sign = signs * mirror_signs ((Ints) (top + first + i - MARGIN), picture.height);
+      Shorts dx = x_derivative (&window) * sign, dy = y_derivative (&window);
 
-      STORE (Ints, global, ROW (int, gradients, y) + column,
-          to_ints (dy) << 16 | to_ints (to_ushorts (mirrored ? -dx : dx)));
+      STORE (Ints, SHARED, field + (first + i) * FIELD_WIDTH + column,
+          to_ints (dy) << 16 | to_ints (to_ushorts (dx)));
     }
   }
 }
 
+/* The products of the derivatives in the last BLOCK rows, each summed along x. */
 typedef struct {
-  Floats xx, xy, yy;
+  Floats xx[BLOCK], xy[BLOCK], yy[BLOCK];
 } Products;
 
-INLINE Products
-sum_along_row (Plane gradients, int x, int y)
+/* Written as swaps, since the compiler would turn a plain shift into a slow copy of memory. */
+INLINE void
+push (Floats *rows, Floats newest)
 {
-  Products sum = { 0, 0, 0 };
+  UNROLLED (i, BLOCK) {
+    Floats older = rows[i];
+
+    rows[i] = newest;
+    newest = older;
+  }
+}
+
+INLINE void
+add_row (Products *rows, SHARED const int *gradients)
+{
+  Floats xx = 0, xy = 0, yy = 0;
 
   UNROLLED (i, BLOCK) {
-    Ints both = LOAD (Ints, global, ROW (int, gradients, y) + x + i);
+    Ints both = LOAD (Ints, SHARED, gradients + i);
     Floats dx = to_floats (both << 16 >> 16), dy = to_floats (both >> 16);
 
-    sum = (Products){ sum.xx + dx * dx, sum.xy + dx * dy, sum.yy + dy * dy };
+    xx += dx * dx;
+    xy += dx * dy;
+    yy += dy * dy;
   }
+  push (rows->xx, xx);
+  push (rows->xy, xy);
+  push (rows->yy, yy);
+}
+
+INLINE Floats
+sum_of (const Floats *rows)
+{
+  Floats sum = rows[0];
+
+  UNROLLED (i, BLOCK - 1)
+    sum += rows[i + 1];
   return sum;
 }
 
-/* Harris's measure, or else the lesser eigenvalue. */
 INLINE Floats
-respond_to (const Products *rows, float scale, bool harris, float k)
+respond_to (const Products *rows, float scale, float k)
 {
-  Products sum = rows[0];
+  Floats a = sum_of (rows->xx) * scale, b = sum_of (rows->xy) * scale;
+  Floats c = sum_of (rows->yy) * scale;
 
-  UNROLLED (i, BLOCK - 1)
-    sum = (Products){ sum.xx + rows[i + 1].xx, sum.xy + rows[i + 1].xy, sum.yy + rows[i + 1].yy };
-
-  Floats a = sum.xx * scale, b = sum.xy * scale, c = sum.yy * scale;
-
-  if (harris)
+  if (HARRIS)
     return a * c - b * b - k * (a + c) * (a + c);
   return 0.5f * (a + c - sqrt ((a - c) * (a - c) + 4 * b * b));
 }
@@ -105,46 +116,57 @@ greatest_lane (Floats values)
   return all.lane[0];
 }
 
-/* Also raises @strongest to the greatest response. Positive floats sort as their bits do. */
-kernel void
-respond (INPUT (gradients), OUTPUT (responses), float scale, int harris, float k, float gain,
-    global int *strongest)
+/* Positive floats sort as their bits do. All work-items of the group must come here. */
+INLINE void
+raise_to (global int *strongest, float value, local int *shared)
 {
-  OPEN (gradients);
-  OPEN (responses);
-  local int strongest_in_group;
-  bool leads = get_local_id (0) == 0 && get_local_id (1) == 0;
-  Floats greatest = 0;
-
-  if (leads)
-    strongest_in_group = 0;
+  if (get_local_id (0) == 0)
+    *shared = 0;
   barrier (CLK_LOCAL_MEM_FENCE);
+  atomic_max (shared, as_int (value));
+  barrier (CLK_LOCAL_MEM_FENCE);
+  if (get_local_id (0) == 0)
+    atomic_max (strongest, *shared);
+}
 
-  FOR_EACH_STEP (x, strip, responses.width, cover (responses.height, ROWS), LANES) {
-    Ints inside = lane_numbers () + x < responses.width;
-    int top = strip * ROWS;
-    Products rows[BLOCK];
+kernel void
+respond (INPUT (picture), OUTPUT (responses), float scale, float k, float gain,
+    global int *strongest, SHARED int4 *fields)
+{
+  OPEN (picture);
+  OPEN (responses);
+  SHARED int *field = (SHARED int *) fields + field_start ();
+  int left = get_group_id (0) * TILE_WIDTH, top = get_group_id (1) * TILE_HEIGHT;
+  int height = min (TILE_HEIGHT, picture.height - top);
+  Floats greatest = 0;
+  local int shared;
 
-    for (int y = top - BLOCK + 1; y < min (top + ROWS, responses.height); y++) {
-      UNROLLED (i, BLOCK - 1)
-        rows[i] = rows[i + 1];
-      rows[BLOCK - 1] = sum_along_row (gradients, x, y + BLOCK - 1);
-      if (y < top)
-        continue;
+  differentiate (picture, left, top, field);
+  barrier (SHARED_FENCE);
 
-      Floats response = respond_to (rows, scale, harris, k) * gain;
+  SHARE_CELLS (column, first, TILE_WIDTH, height, ROWS) {
+    SHARED const int *gradients = field + first * FIELD_WIDTH + column;
+    int x = left + column;
+    Ints inside = lane_numbers () + x < picture.width;
+    Products rows;
+
+    if (x >= picture.width)
+      continue;
+    for (int i = 0; i < BLOCK - 1; i++)
+      add_row (&rows, gradients + i * FIELD_WIDTH);
+    FOR_EACH_ROW (i, height - first) {
+      add_row (&rows, gradients + (i + BLOCK - 1) * FIELD_WIDTH);
+
+      Floats response = respond_to (&rows, scale, k) * gain;
 
       greatest = greater (greatest, inside ? response : (Floats) 0);
 #if BYTES
-      store_span (responses, x, y, round_bytes (response));
+      store_span (responses, x, top + first + i, round_bytes (response));
 #else
-      store_float_span (responses, x, y, response);
+      store_float_span (responses, x, top + first + i, response);
 #endif
     }
   }
-
-  atomic_max (&strongest_in_group, as_int (greatest_lane (greatest)));
-  barrier (CLK_LOCAL_MEM_FENCE);
-  if (leads)
-    atomic_max (strongest, strongest_in_group);
+  if (FIND_STRONGEST)
+    raise_to (strongest, greatest_lane (greatest), &shared);
 }

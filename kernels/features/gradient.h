@@ -1,13 +1,38 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Sobel's derivatives for a strip of LANES columns, a row at a time from the top.
+/* Sobel's derivatives for a strip of LANES columns, a row at a time from the top. A work-group
+ * fills its field with such strips, and makes a tile of the result from that: see gstclgradient.h.
  *
  * APERTURE  3, 5 or 7. With 7 the derivatives are divided by 16, so that they fit in 16 bits.
  * BORDER    any but BORDER_CONSTANT
- * MARGIN    how far beyond the picture the derivatives are of use */
+ * MARGIN    how far beyond the picture the derivatives are of use
+ * FIELD_WIDTH, FIELD_HEIGHT, TILE_WIDTH, TILE_HEIGHT, and ROWS in a strip */
 
-#include "pixel.h"
+#include "ops/tiles.h"
 
-#define ROWS (GPU ? 4 : 16) /* in a strip, as in gstclgradient.c */
+/* The body runs for this work-item's share of a group's cells, each LANES wide and @height high. */
+#define SHARE_CELLS(x, y, columns, rows, height) \
+  for (int cell = get_local_id (0), x, y; x = cell % ((columns) / LANES) * LANES, \
+           y = cell / ((columns) / LANES) * (height), y < (rows); \
+       cell += get_local_size (0))
+
+/* The rows of a strip, up to @count. Unrolled, a GPU loads them all at once. */
+#if GPU && !NATIVE_VECTORS
+#define FOR_EACH_ROW(i, count) \
+  UNROLLED (i, ROWS) \
+    if (i < (count))
+#else
+#define FOR_EACH_ROW(i, count) for (int i = 0; i < ROWS && i < (count); i++)
+#endif
+
+/* Where this group's field starts among all. */
+INLINE size_t
+field_start (void)
+{
+  size_t slot = LOCAL_WORKSPACE ? 0 : get_group_id (1) * get_num_groups (0) + get_group_id (0);
+
+  return slot * (FIELD_WIDTH * FIELD_HEIGHT);
+}
+
 #define RADIUS (APERTURE / 2)
 #define REACH (MARGIN + RADIUS)
 
@@ -19,19 +44,57 @@ constant short SMOOTHING[] = { 1, 4, 6, 4, 1 }, DIFFERENCE[] = { -1, -2, 0, 2, 1
 constant short SMOOTHING[] = { 1, 6, 15, 20, 15, 6, 1 }, DIFFERENCE[] = { -1, -4, -5, 0, 5, 4, 1 };
 #endif
 
-/* The last APERTURE rows, each filtered along x. */
 typedef struct {
+  Plane picture;
+  int x, top; /* of the strip */
+
+  /* The last APERTURE rows, each filtered along x. */
   Shorts smoothed[APERTURE], differenced[APERTURE];
+
+#if GPU
+  /* With the border worked out beforehand, no branch keeps one load waiting for another. */
+  int columns[LANES + 2 * RADIUS], lines[ROWS + 2 * RADIUS];
+#endif
 } Window;
 
-/* Copies the pixels from @x on that the strip needs, for a strip at an edge. */
+#if GPU
+
 INLINE void
+find_indexes (int *indexes, int count, int first, int size)
+{
+  UNROLLED (i, count)
+    indexes[i] = first + i;
+  if (first < 0 || first + count > size) {
+    UNROLLED (i, count)
+      indexes[i] = border_index (first + i, size, BORDER);
+  }
+}
+
+/* Loads row @line of the strip, shifted by each distance from -RADIUS to RADIUS. */
+INLINE void
+load_row (const Window *window, int line, Shorts *pixels)
+{
+  global const uchar *source = row (window->picture, window->lines[line + RADIUS]);
+  short copy[LANES + 2 * RADIUS];
+
+  UNROLLED (i, LANES + 2 * RADIUS)
+    copy[i] = source[window->columns[i]];
+  UNROLLED (i, APERTURE) {
+#if LANES == 4
+    pixels[i] = (Shorts) (copy[i], copy[i + 1], copy[i + 2], copy[i + 3]);
+#else
+    pixels[i] = (Shorts) (copy[i], copy[i + 1], copy[i + 2], copy[i + 3], copy[i + 4], copy[i + 5],
+        copy[i + 6], copy[i + 7]);
+#endif
+  }
+}
+
+#else
+
+/* Copies the pixels from @x on that the strip needs, for a strip at an edge. */
+static void
 copy_at_edge (global const uchar *line, int width, int x, uchar *copy)
 {
-#if GPU
-  UNROLLED (i, LANES + 2 * RADIUS)
-    copy[i] = line[border_index (x + i, width, BORDER)];
-#else
   if (width >= LANES + REACH && x < width) {
     /* Whole vectors are much faster than a pixel at a time. They overlap, and may end in the slack
      * around the copy. */
@@ -39,38 +102,51 @@ copy_at_edge (global const uchar *line, int width, int x, uchar *copy)
 
     STORE (Bytes, private, copy + first - x, load_bytes (line + first));
     STORE (Bytes, private, copy + last - x, load_bytes (line + last));
-    for (int i = x; i < 0; i++)
-      copy[i - x] = line[border_index (i, width, BORDER)];
-    for (int i = width; i < min (width + REACH, x + LANES + 2 * RADIUS); i++)
-      copy[i - x] = line[border_index (i, width, BORDER)];
+    FOR_EACH_LANE (i, -x)
+      copy[i] = line[border_index (x + i, width, BORDER)];
+    FOR_EACH_LANE (i, min (REACH, x + LANES + 2 * RADIUS - width))
+      copy[width + i - x] = line[border_index (width + i, width, BORDER)];
   } else {
     FOR_EACH_LANE (i, LANES + 2 * RADIUS)
       copy[i] = line[border_index (x + i, width, BORDER)];
   }
-#endif
 }
 
-/* Adds row @y at the bottom. */
-INLINE void
-slide (Window *window, Plane picture, int x, int y)
-{
-  global const uchar *line = row (picture, border_index (y, picture.height, BORDER));
-  Bytes pixels[APERTURE];
-  Shorts smoothed = 0, differenced = 0;
+#define CACHE_LINE 64
 
-  if (x >= RADIUS && x + LANES + RADIUS <= picture.width) {
+INLINE void
+load_row (const Window *window, int line, Shorts *pixels)
+{
+  Plane picture = window->picture;
+  global const uchar *source =
+      row (picture, border_index (window->top + line, picture.height, BORDER));
+  int x = window->x - RADIUS;
+
+  fetch_early (source + x + 2 * CACHE_LINE);
+  if (LIKELY (x >= 0 && x + LANES + 2 * RADIUS <= picture.width)) {
     UNROLLED (i, APERTURE)
-      pixels[i] = load_bytes (line + x - RADIUS + i);
+      pixels[i] = to_shorts (load_bytes (source + x + i));
   } else {
     uchar copy[3 * LANES + 2 * REACH];
 
-    copy_at_edge (line, picture.width, x - RADIUS, copy + LANES);
+    copy_at_edge (source, picture.width, x, copy + LANES);
     UNROLLED (i, APERTURE)
-      pixels[i] = LOAD (Bytes, private, copy + LANES + i);
+      pixels[i] = to_shorts (LOAD (Bytes, private, copy + LANES + i));
   }
+}
+
+#endif
+
+/* Makes row @line of the strip the middle one, when the one before it was. */
+INLINE void
+slide (Window *window, int line)
+{
+  Shorts pixels[APERTURE], smoothed = 0, differenced = 0;
+
+  load_row (window, line + RADIUS, pixels);
   UNROLLED (i, APERTURE) {
-    smoothed += to_shorts (pixels[i]) * SMOOTHING[i];
-    differenced += to_shorts (pixels[i]) * DIFFERENCE[i];
+    smoothed += pixels[i] * SMOOTHING[i];
+    differenced += pixels[i] * DIFFERENCE[i];
   }
   UNROLLED (i, APERTURE - 1) {
     window->smoothed[i] = window->smoothed[i + 1];
@@ -78,6 +154,21 @@ slide (Window *window, Plane picture, int x, int y)
   }
   window->smoothed[APERTURE - 1] = smoothed;
   window->differenced[APERTURE - 1] = differenced;
+}
+
+/* For the strip from (@x, @top) on. Slide to its row 0 next. */
+INLINE void
+start_window (Window *window, Plane picture, int x, int top)
+{
+  window->picture = picture;
+  window->x = x;
+  window->top = top;
+#if GPU
+  find_indexes (window->columns, LANES + 2 * RADIUS, x - RADIUS, picture.width);
+  find_indexes (window->lines, ROWS + 2 * RADIUS, top - RADIUS, picture.height);
+#endif
+  UNROLLED (i, 2 * RADIUS)
+    slide (window, i - 2 * RADIUS);
 }
 
 INLINE Shorts

@@ -45,7 +45,8 @@ fit_quadratic (const Cube *cube)
   float xy = (own[2][2] - own[2][0] - own[0][2] + own[0][0]) / 4;
   float xs = (above[1][2] - above[1][0] - below[1][2] + below[1][0]) / 4;
   float ys = (above[2][1] - above[0][1] - below[2][1] + below[0][1]) / 4;
-  float3 slope = (float3) (own[1][2] - own[1][0], own[2][1] - own[0][1], above[1][1] - below[1][1]) / 2;
+  float3 slope =
+      (float3) (own[1][2] - own[1][0], own[2][1] - own[0][1], above[1][1] - below[1][1]) / 2;
 
   /* Cramer's rule. */
   float3 a = (float3) (xx, xy, xs), b = (float3) (xy, yy, ys), c = (float3) (xs, ys, ss);

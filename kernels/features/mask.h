@@ -62,14 +62,6 @@ widened_word (Plane mask, int i, int y)
   return left_of_word (mask, i, y) | word_at (mask, i, y) | right_of_word (mask, i, y);
 }
 
-/* The index that a set pixel has in the list that `compact` made of the mask. */
-INLINE int
-rank_of (Plane mask, Plane ranks, int x, int y)
-{
-  return ROW (int, ranks, y)[x / WORD] +
-      popcount (ROW (uint, mask, y)[x / WORD] & low_bits (x % WORD));
-}
-
 /* A bit for each lane of a comparison. */
 INLINE uint
 lane_bits (Chars lanes)
@@ -89,6 +81,13 @@ lane_bits (Chars lanes)
     bits |= (all.quad[i] & 0x08040201) * 0x01010101 >> 24 << 4 * i;
   return bits;
 #endif
+}
+
+/* A bit for each pixel of a span that is brighter than @threshold. */
+INLINE uint
+bits_above (Plane picture, int x, int y, int threshold)
+{
+  return x < picture.width ? lane_bits (load_span (picture, x, y) > (Bytes) (uchar) threshold) : 0;
 }
 
 /* 255 in each lane whose bit is set, and 0 in the others. */
@@ -113,7 +112,15 @@ typedef ushort SpanBits;
 typedef uchar SpanBits;
 #endif
 
+/* Where the span from @x on lies in its word. */
+INLINE uint
+bits_of_span (int x)
+{
+  return low_bits (LANES) << x % WORD;
+}
+
 #define SPAN_BITS(mask, x, y) ROW (SpanBits, mask, y)[(x) / LANES]
 
 /* The spans that fill a mask, some of which may lie wholly beyond the picture. */
-#define FOR_EACH_MASK_SPAN(x, y, mask) FOR_EACH_STEP (x, y, (mask).width *WORD, (mask).height, LANES)
+#define FOR_EACH_MASK_SPAN(x, y, mask) \
+  FOR_EACH_STEP (x, y, (mask).width * WORD, (mask).height, LANES)

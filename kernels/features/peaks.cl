@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Marks the responses that are strong enough, and no less than any of their eight neighbours. The
- * outermost pixels never count. Rows of @responses have room for whole words of the mask. */
+/* Lists the responses that are strong enough, and no less than any of their eight neighbours. The
+ * outermost pixels never count. Rows of @responses have room for LANES more values. */
 
+#include "features/batch.h"
 #include "features/mask.h"
 
 INLINE Floats
@@ -14,21 +15,26 @@ greatest_of_three (Plane responses, int x, int y)
 }
 
 kernel void
-mark_peaks (INPUT (responses), OUTPUT (peaks), global const float *strongest, float quality)
+find_peaks (INPUT (responses), global const float *strongest, float quality, LIST (peaks))
 {
   OPEN (responses);
-  OPEN (peaks);
+  OPEN_LIST (peaks);
+  int columns = responses.width - 2;
+  float threshold = *strongest * quality;
+  local int shared;
+  Batch batch;
 
-  FOR_EACH_MASK_SPAN (x, y, peaks) {
-    uint bits = 0;
+  batch.count = 0;
+  FOR_EACH_STEP (left, top, columns, responses.height - 2, LANES) {
+    int x = left + 1, y = top + 1;
+    global const float *line = ROW (float, responses, y) + x;
+    Floats here = LOAD (Floats, global, line);
+    Floats around = greater (greatest_of_three (responses, x, y - 1),
+        greater (greatest_of_three (responses, x, y), greatest_of_three (responses, x, y + 1)));
+    uint bits = lane_bits (to_chars (here > threshold & here >= around));
 
-    if (y > 0 && y < peaks.height - 1) {
-      Floats here = LOAD (Floats, global, ROW (float, responses, y) + x);
-      Floats around = greater (greatest_of_three (responses, x, y - 1),
-          greater (greatest_of_three (responses, x, y), greatest_of_three (responses, x, y + 1)));
-
-      bits = lane_bits (to_chars (here > *strongest * quality & here >= around));
-    }
-    SPAN_BITS (peaks, x, y) = bits & low_bits (responses.width - 1 - x) & ~low_bits (1 - x);
+    FOR_EACH_BIT (bit, bits & low_bits (columns - left))
+      add_key (&batch, peaks, as_uint (line[bit]), pack_place (x + bit, y));
   }
+  finish_batch (&batch, peaks, KEY_WORDS, &shared);
 }

@@ -3,12 +3,9 @@
  *
  * Runs are numbered in reading order, and a parent always has a lower number than its child, so the
  * root of a region is its first run whatever the order in which work-items link them. A root is its
- * own parent. */
+ * own parent, unless its region has a label: a negative number, which then stands for the root. */
 
 #include "features/mask.h"
-
-/* The root of all regions that touch an anchor. */
-#define ANCHORED (-1)
 
 INLINE uint
 run_starts (Plane mask, int i, int y)
@@ -47,14 +44,17 @@ store_runs (Plane mask, global int *parents, int x, int y, uint bits)
   }
 }
 
-/* OpenCL 1.2 has no atomic loads and stores, but Clang's cost a CPU no more than plain ones. */
+/* OpenCL 1.2 has no atomic loads and stores. Clang's, and NVIDIA's volatile ones, are much faster
+ * than what stands in for them elsewhere. */
 INLINE int
-get_parent (global int *parents, int run)
+read_shared (global int *address)
 {
 #if NATIVE_VECTORS
-  return __atomic_load_n (parents + run, __ATOMIC_RELAXED);
+  return __atomic_load_n (address, __ATOMIC_RELAXED);
+#elif defined(__NV_CL_C_VERSION)
+  return *(volatile global int *) address;
 #else
-  return atomic_or (parents + run, 0);
+  return atomic_or (address, 0);
 #endif
 }
 
@@ -74,8 +74,8 @@ find_root (global int *parents, int run)
 {
   int child = run;
 
-  while (run != ANCHORED) {
-    int parent = get_parent (parents, run);
+  while (run >= 0) {
+    int parent = read_shared (parents + run);
 
     if (parent == run)
       break;
@@ -101,17 +101,18 @@ unite (global int *parents, int a, int b)
   }
 }
 
-/* Unites the runs of a word with those that they touch in the row above. Each pair is met once,
+/* Unites the runs of a span with those that they touch in the row above. Each pair is met once,
  * where the later of the two starts. */
 INLINE void
-link_word (Plane mask, global int *parents, int i, int y, bool diagonals)
+link_span (Plane mask, global int *parents, int span, int y, bool diagonals)
 {
+  int i = span / WORD;
   uint here = word_at (mask, i, y), left = left_of_word (mask, i, y);
   uint above = word_at (mask, i, y - 1), above_left = left_of_word (mask, i, y - 1);
   uint meetings = diagonals ? (here & ~left & (above | above_left)) | (above & ~above_left & left)
                             : here & above & ~(left & above_left);
 
-  FOR_EACH_BIT (bit, meetings) {
+  FOR_EACH_BIT (bit, meetings & bits_of_span (span)) {
     int x = i * WORD + bit;
 
     unite (parents, run_at (mask, x, y), run_at (mask, x, y - 1));

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* SIFT's orientations and descriptors. A work-group takes one keypoint, and its work-items share the
- * rows around it. Their histograms are added up as integers, so that the order does not matter. */
+/* SIFT's orientations and descriptors. A work-group takes one keypoint, and its work-items share
+ * the pixels around it. Their histograms are added up as integers, so that the order does not
+ * matter. */
 
 #include "features/keypoint.h"
 #include "pixel.h"
@@ -18,6 +19,7 @@
 #define NORM 512
 
 #define FIXED_ONE 1024 /* a bin can hold 2 million grey levels */
+#define ROWS_AHEAD 6
 
 typedef union {
   Floats vector;
@@ -42,10 +44,18 @@ open_patch (Keypoint keypoint, Plane first, Plane second, Plane third)
     keypoint.size * per_pixel / 2 };
 }
 
-/* This work-item's rows within @radius, as offsets from the keypoint. */
+/* This work-item's rows within @radius, and its spans of a row, as offsets from the keypoint. */
 #define FOR_EACH_ROW(dy, patch, radius) \
-  for (int dy = max (-(radius), 1 - (patch).y) + get_local_id (0); \
-       dy <= min (radius, (patch).blur.height - 2 - (patch).y); dy += get_local_size (0))
+  for (int dy = max (-(radius), 1 - (patch).y) + get_local_id (1); \
+       dy <= min (radius, (patch).blur.height - 2 - (patch).y); dy += get_local_size (1))
+#define FOR_EACH_COLUMN(dx, left, right) \
+  for (int dx = (int) (left) + LANES * get_local_id (0); dx <= (right); \
+       dx += LANES * get_local_size (0))
+
+/* This work-item's share of @count. */
+#define SHARE_CELLS(i, count) \
+  for (int i = get_local_id (1) * get_local_size (0) + get_local_id (0); i < (count); \
+       i += get_local_size (0) * get_local_size (1))
 
 /* e to the power of -x, within 2e-4 of itself for x from 0 to 9. */
 INLINE Floats
@@ -73,25 +83,25 @@ gradients_at (const Patch *patch, int dx, int dy, float sigma)
   Floats across = to_floats (lane_numbers () + dx);
   Floats falloff = decay ((across * across + (float) (dy * dy)) * (0.5f / (sigma * sigma)));
 
+  fetch_early ((global const uchar *) (here + ROWS_AHEAD * pitch));
   return (Gradients){ sqrt (x * x + y * y) * falloff, turns_of (x, y) };
 }
 
-/* Leaves the sum of all work-items' @bins in @total. */
 INLINE void
-add_up (const float *bins, int count, local int *total)
+clear_bins (local int *bins, int count)
+{
+  SHARE_CELLS (i, count)
+    bins[i] = 0;
+  barrier (CLK_LOCAL_MEM_FENCE);
+}
+
+INLINE void
+add_to_bin (local int *bin, float weight)
 {
 #if GPU
-  for (int i = get_local_id (0); i < count; i += get_local_size (0))
-    total[i] = 0;
-  barrier (CLK_LOCAL_MEM_FENCE);
-  for (int i = 0; i < count; i++) {
-    if (bins[i] > 0)
-      atomic_add (total + i, (int) (bins[i] * FIXED_ONE));
-  }
-  barrier (CLK_LOCAL_MEM_FENCE);
+  atomic_add (bin, (int) (weight * FIXED_ONE + 0.5f));
 #else
-  for (int i = 0; i < count; i++)
-    total[i] = bins[i] * FIXED_ONE; /* a work-group is one work-item */
+  *bin += (int) (weight * FIXED_ONE + 0.5f); /* a work-group is one work-item */
 #endif
 }
 
@@ -142,31 +152,111 @@ orient (INPUT (first), INPUT (second), INPUT (third), global const Keypoint *key
   Patch patch = open_patch (keypoint, first, second, third);
   int radius = rint (3 * ANGLE_SIGMA * patch.scale);
   int left = max (-radius, 1 - patch.x), right = min (radius, first.width - 2 - patch.x);
-  float bins[ANGLE_BINS + 1] = { 0 };
-  local int total[ANGLE_BINS];
+  local int bins[ANGLE_BINS + 1]; /* the last stands for the first */
 
+  clear_bins (bins, ANGLE_BINS + 1);
   FOR_EACH_ROW (dy, patch, radius) {
-    for (int dx = left; dx <= right; dx += LANES) {
+    FOR_EACH_COLUMN (dx, left, right) {
       Gradients gradients = gradients_at (&patch, dx, dy, ANGLE_SIGMA * patch.scale);
       Lanes weights = { gradients.weight }, nearest = { gradients.turns * ANGLE_BINS + 0.5f };
 
       FOR_EACH_LANE (i, min (LANES, right + 1 - dx))
-        bins[(int) nearest.lane[i]] += weights.lane[i];
+        add_to_bin (bins + (int) nearest.lane[i], weights.lane[i]);
     }
   }
-  bins[0] += bins[ANGLE_BINS];
-  add_up (bins, ANGLE_BINS, total);
-  if (get_local_id (0) == 0)
-    write_angles (total, angles + keypoint.slot * MAX_ANGLES);
+  barrier (CLK_LOCAL_MEM_FENCE);
+  SHARE_CELLS (only, 1) {
+    bins[0] += bins[ANGLE_BINS];
+    write_angles (bins, angles + keypoint.slot * MAX_ANGLES);
+  }
 }
 
-/* A descriptor's histogram has a ring of cells around it, and a last direction that stands for the
- * first, so that a sample can always be spread over two bins along each axis. Each bin holds its own
- * cell's share and, in the next lanes, those of the three cells to the right and below. */
+/* A sample is spread over two directions in each of four cells, which may lie in a ring around the
+ * descriptor's own. A square is such a group of four, and a share has a value for each of them. */
 #define SIDE (CELLS + 1)
+
+/* A bin's number is its direction plus these for each step of its square. */
+#define COLUMN_STEP (GPU ? DIRECTIONS : DIRECTIONS + 1)
+#define ROW_STEP (COLUMN_STEP * (GPU ? 8 : SIDE))
+
+#if GPU
+
+/* It adds straight to the descriptor's bins. */
 typedef struct {
-  float4 bins[SIDE * SIDE * (DIRECTIONS + 1)];
+  local int *bins;
 } Histogram;
+
+INLINE void
+start_histogram (Histogram *histogram, local int *bins)
+{
+  histogram->bins = bins;
+  clear_bins (bins, LENGTH);
+}
+
+INLINE void
+add_share (Histogram *histogram, uint bin, float4 to_this, float4 to_next)
+{
+  const float now[] = { to_this.s0, to_this.s1, to_this.s2, to_this.s3 };
+  const float next[] = { to_next.s0, to_next.s1, to_next.s2, to_next.s3 };
+
+  UNROLLED (i, 4) {
+    uint y = bin / ROW_STEP + i / 2 - 1, x = bin % ROW_STEP / COLUMN_STEP + i % 2 - 1;
+
+    if (x < CELLS && y < CELLS) {
+      local int *cell = histogram->bins + (y * CELLS + x) * DIRECTIONS;
+
+      add_to_bin (cell + bin % DIRECTIONS, now[i]);
+      add_to_bin (cell + (bin + 1) % DIRECTIONS, next[i]);
+    }
+  }
+}
+
+INLINE void
+finish_histogram (const Histogram *histogram, local int *bins)
+{
+  barrier (CLK_LOCAL_MEM_FENCE);
+}
+
+#else
+
+/* It adds whole shares, and sorts them out at the end. The last direction stands for the first. */
+typedef struct {
+  float4 squares[SIDE][SIDE][DIRECTIONS + 1];
+} Histogram;
+
+INLINE void
+start_histogram (Histogram *histogram, local int *bins)
+{
+  *histogram = (Histogram){ { { { 0 } } } };
+}
+
+INLINE void
+add_share (Histogram *histogram, uint bin, float4 to_this, float4 to_next)
+{
+  float4 *shares = histogram->squares[0][0] + bin;
+
+  shares[0] += to_this;
+  shares[1] += to_next;
+}
+
+INLINE float
+gather_bin (const Histogram *histogram, int r, int c, int d)
+{
+  return histogram->squares[r + 1][c + 1][d].s0 + histogram->squares[r + 1][c][d].s1 +
+      histogram->squares[r][c + 1][d].s2 + histogram->squares[r][c][d].s3;
+}
+
+INLINE void
+finish_histogram (const Histogram *histogram, local int *bins)
+{
+  for (int i = 0; i < CELLS * CELLS; i++) {
+    UNROLLED (d, DIRECTIONS)
+      bins[i * DIRECTIONS + d] = FIXED_ONE * gather_bin (histogram, i / CELLS, i % CELLS, d);
+    add_to_bin (bins + i * DIRECTIONS, gather_bin (histogram, i / CELLS, i % CELLS, DIRECTIONS));
+  }
+}
+
+#endif
 
 /* Narrows @range to the dx at which |slope dx + offset| < reach. */
 INLINE float2
@@ -182,7 +272,7 @@ narrow (float2 range, float slope, float offset, float reach)
 INLINE void
 spread_span (Histogram *histogram, Gradients gradients, Floats column, Floats line, int count)
 {
-  Ints inside = column > 0 & column < SIDE & line > 0 & line < SIDE & lane_numbers () < count;
+  Ints inside = column > 0 & column<SIDE & line> 0 & line < SIDE & lane_numbers () < count;
   Floats direction = gradients.turns * DIRECTIONS;
   Ints c = to_ints (inside ? column : 0), r = to_ints (inside ? line : 0);
   Ints d = to_ints (inside ? direction : 0);
@@ -195,43 +285,42 @@ spread_span (Histogram *histogram, Gradients gradients, Floats column, Floats li
   union {
     Ints vector;
     int lane[LANES];
-  } bin = { (r * SIDE + c) * (DIRECTIONS + 1) + (d & (DIRECTIONS - 1)) };
+  } bin = { r * ROW_STEP + c * COLUMN_STEP + (d & (DIRECTIONS - 1)) };
 
   UNROLLED (i, LANES) {
     float4 share =
         (float4) (shares[0].lane[i], shares[1].lane[i], shares[2].lane[i], shares[3].lane[i]);
 
-    histogram->bins[bin.lane[i]] += share * to_this.lane[i];
-    histogram->bins[bin.lane[i] + 1] += share * to_next.lane[i];
+    add_share (histogram, bin.lane[i], share * to_this.lane[i], share * to_next.lane[i]);
   }
 }
 
+/* The length of the bins as a vector, with each cut off at @limit. */
 INLINE float
-gather_bin (const Histogram *histogram, int r, int c, int direction)
+length_up_to (local const int *bins, float limit)
 {
-  const int right = DIRECTIONS + 1, down = SIDE * right;
-  const float4 *bin = histogram->bins + r * down + c * right + direction;
+  float16 squares = 0;
 
-  return bin[down + right].s0 + bin[down].s1 + bin[right].s2 + bin[0].s3;
+  for (int i = 0; i < LENGTH / 16; i++) {
+    float16 values = convert_float16 (vload16 (i, bins));
+
+    values = values < limit ? values : limit;
+    squares += values * values;
+  }
+
+  float4 quarter = squares.lo.lo + squares.lo.hi + squares.hi.lo + squares.hi.hi;
+
+  return sqrt (quarter.s0 + quarter.s1 + quarter.s2 + quarter.s3);
 }
 
 INLINE void
 write_descriptor (local const int *bins, global float *descriptor)
 {
-  float squares = 0, clipped_squares = 0;
+  float clip = CLIP * length_up_to (bins, FLT_MAX);
+  float gain = NORM / max (length_up_to (bins, clip), FLT_EPSILON);
 
-  for (int i = 0; i < LENGTH; i++)
-    squares += (float) bins[i] * bins[i];
-
-  float clip = CLIP * sqrt (squares);
-
-  for (int i = 0; i < LENGTH; i++)
-    clipped_squares += min ((float) bins[i], clip) * min ((float) bins[i], clip);
-
-  float gain = NORM / max (sqrt (clipped_squares), FLT_EPSILON);
-
-  for (int i = get_local_id (0); i < LENGTH; i += get_local_size (0))
-    descriptor[i] = min ((int) (min ((float) bins[i], clip) * gain + 0.5f), 255);
+  SHARE_CELLS (i, LENGTH)
+    descriptor[i] = min ((int) ((bins[i] < clip ? bins[i] : clip) * gain + 0.5f), 255);
 }
 
 kernel void
@@ -247,15 +336,15 @@ describe (INPUT (first), INPUT (second), INPUT (third), global const Keypoint *k
   float cosine = cos (turns * TURN) / cell, sine = sin (turns * TURN) / cell;
   int radius = rint (cell * M_SQRT2_F * reach);
   float2 widest = (float2) (max (-radius, 1 - patch.x), min (radius, first.width - 2 - patch.x));
-  Histogram histogram = { { 0 } };
-  float bins[LENGTH];
-  local int total[LENGTH];
+  Histogram histogram;
+  local int bins[LENGTH];
 
+  start_histogram (&histogram, bins);
   FOR_EACH_ROW (dy, patch, radius) {
     float2 range = narrow (narrow (widest, cosine, -dy * sine, reach), sine, dy * cosine, reach);
     int right = floor (range.y);
 
-    for (int dx = ceil (range.x); dx <= right; dx += LANES) {
+    FOR_EACH_COLUMN (dx, ceil (range.x), right) {
       Gradients gradients = gradients_at (&patch, dx, dy, cell * CELLS / 2);
       Floats across = to_floats (lane_numbers () + dx);
 
@@ -264,11 +353,6 @@ describe (INPUT (first), INPUT (second), INPUT (third), global const Keypoint *k
           across * sine + (reach + dy * cosine), right + 1 - dx);
     }
   }
-  for (int i = 0; i < CELLS * CELLS; i++) {
-    UNROLLED (d, DIRECTIONS)
-      bins[i * DIRECTIONS + d] = gather_bin (&histogram, i / CELLS, i % CELLS, d);
-    bins[i * DIRECTIONS] += gather_bin (&histogram, i / CELLS, i % CELLS, DIRECTIONS);
-  }
-  add_up (bins, LENGTH, total);
-  write_descriptor (total, descriptors + keypoint.slot * LENGTH);
+  finish_histogram (&histogram, bins);
+  write_descriptor (bins, descriptors + keypoint.slot * LENGTH);
 }

@@ -23,7 +23,8 @@ blend_rows (global const uchar *near, global const uchar *far, int x, int width)
   if (x >= 0 && x + LANES <= width)
     return 0.75f * to_floats (load_bytes (near + x)) + 0.25f * to_floats (load_bytes (far + x));
   FOR_EACH_LANE (i, LANES)
-    edge.lane[i] = 0.75f * near[clamp (x + i, 0, width - 1)] + 0.25f * far[clamp (x + i, 0, width - 1)];
+    edge.lane[i] =
+        0.75f * near[clamp (x + i, 0, width - 1)] + 0.25f * far[clamp (x + i, 0, width - 1)];
   return edge.vector;
 }
 
@@ -51,14 +52,19 @@ enlarge (INPUT (source), OUTPUT (target))
   }
 }
 
+/* The rows of both have room for 2 LANES more values. */
 kernel void
 halve (INPUT (source), OUTPUT (target))
 {
   OPEN (source);
   OPEN (target);
 
-  FOR_EACH_CELL (x, y, target.width, target.height)
-    ROW (float, target, y)[x] = ROW (float, source, 2 * y)[2 * x];
+  FOR_EACH_SPAN (x, y, target) {
+    global const float *line = ROW (float, source, 2 * y) + 2 * x;
+    Floats first = LOAD (Floats, global, line), second = LOAD (Floats, global, line + LANES);
+
+    STORE (Floats, global, ROW (float, target, y) + x, (Floats) (first.even, second.even));
+  }
 }
 
 /* The blurs of one octave. They have one stride, and room for LANES more values in each row. */
@@ -90,10 +96,12 @@ INLINE uint
 find_candidates (const Octave *octave, int layer, int at, float threshold)
 {
   Floats here = differences_at (octave, layer, at);
-  Floats below = differences_at (octave, layer - 1, at), above = differences_at (octave, layer + 1, at);
+  Floats below = differences_at (octave, layer - 1, at),
+         above = differences_at (octave, layer + 1, at);
   Floats most = greater (below, above), least = lesser (below, above);
 
-  if (!lane_bits (to_chars ((here > threshold & here >= most) | (here < -threshold & here <= least))))
+  if (!lane_bits (
+          to_chars ((here > threshold & here >= most) | (here < -threshold & here <= least))))
     return 0;
   UNROLLED (i, 9) {
     Floats other = differences_at (octave, layer, at + (i / 3 - 1) * octave->pitch + i % 3 - 1);
@@ -101,7 +109,8 @@ find_candidates (const Octave *octave, int layer, int at, float threshold)
     most = greater (most, other);
     least = lesser (least, other);
   }
-  return lane_bits (to_chars ((here > threshold & here >= most) | (here < -threshold & here <= least)));
+  return lane_bits (
+      to_chars ((here > threshold & here >= most) | (here < -threshold & here <= least)));
 }
 
 /* Moves @place, whose z is a layer, to the sample nearest the extremum. False if it has none. */
@@ -146,6 +155,7 @@ find (INPUT (a), INPUT (b), INPUT (c), INPUT (d), INPUT (e), INPUT (f), int numb
   OPEN (d);
   OPEN (e);
   OPEN (f);
+  OPEN_LIST (keypoints);
   const Octave octave = { { ROW (float, a, 0), ROW (float, b, 0), ROW (float, c, 0),
                               ROW (float, d, 0), ROW (float, e, 0), ROW (float, f, 0) },
     a.stride / 4, a.width, a.height };
@@ -154,8 +164,11 @@ find (INPUT (a), INPUT (b), INPUT (c), INPUT (d), INPUT (e), INPUT (f), int numb
   FOR_EACH_STEP (x, y, a.width - 2 * EDGE, a.height - 2 * EDGE, LANES) {
     uint candidates[LAYERS];
 
+    UNROLLED (i, BLURS)
+      fetch_early ((global const uchar *) (octave.blurs[i] + (y + EDGE + 2) * octave.pitch + x));
     UNROLLED (i, LAYERS)
-      candidates[i] = find_candidates (&octave, i + 1, (y + EDGE) * octave.pitch + x + EDGE, threshold);
+      candidates[i] =
+          find_candidates (&octave, i + 1, (y + EDGE) * octave.pitch + x + EDGE, threshold);
 
     for (int i = 0; i < LAYERS; i++) {
       FOR_EACH_BIT (lane, candidates[i] & low_bits (a.width - 2 * EDGE - x)) {
@@ -168,10 +181,11 @@ find (INPUT (a), INPUT (b), INPUT (c), INPUT (d), INPUT (e), INPUT (f), int numb
 
         float3 exact = convert_float3 (place) + fit.offset;
         int packed = (number & 255) | place.z << 8 | (int) rint ((fit.offset.z + 0.5f) * 255) << 16;
-        int index = RESERVE (keypoints, 1);
+        int index = reserve (keypoints, 1);
 
         if (index >= 0) {
-          ITEMS (Keypoint, keypoints)[index] = (Keypoint){ exact.x * pixel, exact.y * pixel,
+          ITEMS (Keypoint, keypoints)
+          [index] = (Keypoint){ exact.x * pixel, exact.y * pixel,
             2 * sigma * exp2 (exact.z / LAYERS) * pixel, -1, fabs (fit.value) / 255, packed };
         }
       }

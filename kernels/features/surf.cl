@@ -42,8 +42,9 @@ hessian_at (Plane sums, int x, int y, int size)
   Floats yy = to_floats (box_sums (sums, x, y, -side, -end, side, end) -
       3 * box_sums (sums, x, y, -side, -inner, side, inner));
   Floats xy = XY_WEIGHT *
-      to_floats (box_sums (sums, x, y, -lobe, -lobe, -1, -1) + box_sums (sums, x, y, 1, 1, lobe, lobe) -
-          box_sums (sums, x, y, 1, -lobe, lobe, -1) - box_sums (sums, x, y, -lobe, 1, -1, lobe));
+      to_floats (box_sums (sums, x, y, -lobe, -lobe, -1, -1) +
+          box_sums (sums, x, y, 1, 1, lobe, lobe) - box_sums (sums, x, y, 1, -lobe, lobe, -1) -
+          box_sums (sums, x, y, -lobe, 1, -1, lobe));
   float area = size * size;
 
   return (xx * yy - xy * xy) * (1 / (area * area));
@@ -60,8 +61,8 @@ respond (INPUT (sums), OUTPUT (responses), int octave)
 
   FOR_EACH_SPAN (x, y, responses) {
     STORE (Floats, global, ROW (float, responses, y) + x,
-        hessian_at (sums, margin + x, margin + (y / FILTERS << octave),
-            filter_size (octave, y % FILTERS)));
+        hessian_at (
+            sums, margin + x, margin + (y / FILTERS << octave), filter_size (octave, y % FILTERS)));
   }
 }
 
@@ -69,17 +70,20 @@ kernel void
 find (INPUT (responses), int octave, float threshold, LIST (keypoints))
 {
   OPEN (responses);
+  OPEN_LIST (keypoints);
   int step = 1 << octave, columns = responses.width - 2 * step;
 
   FOR_EACH_STEP (x, cell, columns, 2 * (responses.height / FILTERS - 2), LANES) {
     int y = cell / 2 + 1, layer = cell % 2 + 1;
-    global const float *line = ROW (float, responses, y * FILTERS + layer) + x + step;
+    global const float *line = ROW (float, responses, y *FILTERS + layer) + x + step;
     Floats here = LOAD (Floats, global, line);
-    Floats beside = greater (LOAD (Floats, global, line - step), LOAD (Floats, global, line + step));
+    Floats beside =
+        greater (LOAD (Floats, global, line - step), LOAD (Floats, global, line + step));
     Ints sampled = (lane_numbers () + x & step - 1) == 0;
 
     FOR_EACH_BIT (lane,
-        lane_bits (to_chars (sampled & here > threshold & here >= beside)) & low_bits (columns - x)) {
+        lane_bits (to_chars (sampled & here > threshold & here >= beside)) &
+            low_bits (columns - x)) {
       Cube cube;
 
       UNROLLED (i, 27) {
@@ -92,13 +96,13 @@ find (INPUT (responses), int octave, float threshold, LIST (keypoints))
         continue;
 
       Fit fit = fit_quadratic (&cube);
-      int index = farthest (fit.offset) < 1 ? RESERVE (keypoints, 1) : -1;
+      int index = farthest (fit.offset) < 1 ? reserve (keypoints, 1) : -1;
       float size = filter_size (octave, layer) + fit.offset.z * 6 * step;
 
       if (index >= 0) {
-        ITEMS (Keypoint, keypoints)[index] =
-            (Keypoint){ margin_of (octave) + x + lane + (1 + fit.offset.x) * step,
-              margin_of (octave) + (y + fit.offset.y) * step, size, -1, cube.at[1][1][1], octave };
+        ITEMS (Keypoint, keypoints)
+        [index] = (Keypoint){ margin_of (octave) + x + lane + (1 + fit.offset.x) * step,
+          margin_of (octave) + (y + fit.offset.y) * step, size, -1, cube.at[1][1][1], octave };
       }
     }
   }
@@ -183,8 +187,8 @@ orient (INPUT (sums), global const Keypoint *keypoints, int count, global float 
 #define SAMPLES (CELLS * CELL_SAMPLES)
 #define DESCRIBE_SIGMA 3.3f
 
-/* The sums of dx, |dx|, dy and |dy| along the keypoint's axes. The low half is for the samples whose
- * other derivative is negative, and the high half for the rest. */
+/* The sums of dx, |dx|, dy and |dy| along the keypoint's axes. The low half is for the samples
+ * whose other derivative is negative, and the high half for the rest. */
 INLINE float8
 describe_cell (Plane sums, Keypoint keypoint, float2 ahead, const float *weights, int cell)
 {
@@ -197,7 +201,8 @@ describe_cell (Plane sums, Keypoint keypoint, float2 ahead, const float *weights
       int x = cell % CELLS * CELL_SAMPLES + i;
       float2 offset = (x - (SAMPLES - 1) / 2.0f) * ahead + (y - (SAMPLES - 1) / 2.0f) * aside;
       float2 response = weights[x] * weights[y] *
-          haar_at (sums, (float2) (keypoint.x, keypoint.y) + offset * scale, max (scale + 0.5f, 1.0f));
+          haar_at (
+              sums, (float2) (keypoint.x, keypoint.y) + offset * scale, max (scale + 0.5f, 1.0f));
       float dx = dot (response, ahead), dy = dot (response, aside);
       float4 values = (float4) (dx, fabs (dx), dy, fabs (dy));
       int4 is_low = (float4) (dy, dy, dx, dx) < 0;

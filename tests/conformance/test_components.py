@@ -111,4 +111,6 @@ def test_contours_on_hard_4k_frames():
             contours, _ = posted(pipeline.process(Frame.of(mask)))
             holes = opencv_blobs(np.pad(~mask, 1, constant_values=255), 4)[1:, :4] + [-2, -2, 2, 2]
             assert np.array_equal(contours["box"][contours["is_hole"] == 1], holes)
-            assert np.array_equal(contours["box"][contours["is_hole"] == 0], opencv_blobs(mask)[:, :4])
+            assert np.array_equal(
+                contours["box"][contours["is_hole"] == 0], opencv_blobs(mask)[:, :4]
+            )

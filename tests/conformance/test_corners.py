@@ -21,7 +21,9 @@ def test_harris_response(block, aperture):
             frame = photo("GRAY8", *size)
             expected = cv2.cornerHarris(frame.array, block, aperture, 0.05)
             tolerance = abs(expected).max() * (1e-3 if aperture == 7 else 1e-5)
-            assert_close(pipeline.process(frame), expected, tolerance + (5e-4 if aperture == 7 else 1e-12))
+            assert_close(
+                pipeline.process(frame), expected, tolerance + (5e-4 if aperture == 7 else 1e-12)
+            )
 
 
 def test_harris_as_a_picture():

@@ -32,13 +32,14 @@ def test_canny_reads_luma(format):
 
 
 def test_canny_follows_a_weak_spiral_across_4k():
-    weak = spiral(*UHD, pitch=6) // 255 * 20
-    seeded = weak.copy()
-    seeded[6, 6:40] = np.linspace(60, 20, 34)
-    unseeded, followed = run("clcanny", [Frame.of(weak), Frame.of(seeded)])
+    """Each side of the faint band is an edge one pixel wide and a million long."""
+    faint = cv2.dilate(spiral(*UHD, pitch=8), np.ones((3, 3))) // 255 * 20
+    seeded = faint.copy()
+    seeded[7:10, 8:42] = np.linspace(60, 20, 34)
+    unseeded, followed = run("clcanny", [Frame.of(faint), Frame.of(seeded)])
     assert not unseeded.array.any()
     assert_close(followed, cv2.Canny(seeded, 50, 150))
-    assert followed.array[1070:1090, 1900:1940].any()
+    assert np.count_nonzero(followed.array) == np.count_nonzero(cv2.Canny(seeded, 50, 50)) > 2e6
 
 
 def test_canny_on_hard_4k_frames():
@@ -53,7 +54,10 @@ def edges(width, height):
 
 def opencv_lines(mask, rho=1, theta=np.pi / 180, threshold=100, **angles):
     lines = cv2.HoughLinesWithAccumulator(mask, rho, theta, threshold, **angles)
-    return np.zeros((0, 3)) if lines is None else lines.reshape(-1, 3)
+    lines = np.zeros((0, 3), np.float32) if lines is None else lines.reshape(-1, 3)
+    # With an even number of distances OpenCV 4.6 gives each half a step too low, and 5.0 does not.
+    lines[:, 0] = np.float32(np.floor(lines[:, 0] / rho + 0.75)) * np.float32(rho)
+    return lines
 
 
 def table(lines):

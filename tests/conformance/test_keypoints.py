@@ -58,6 +58,7 @@ def homography(first, second):
 
 
 SQUARE = np.float32([[100, 100], [412, 100], [412, 412], [100, 412]])
+IN_ALL_VIEWS = (SQUARE[None] - 256) * 0.75 + 256
 VIEWS = {
     "rotation": np.r_[cv2.getRotationMatrix2D((256, 256), 35, 1), [[0, 0, 1]]],
     "half a turn": np.r_[cv2.getRotationMatrix2D((256, 256), 170, 1), [[0, 0, 1]]],
@@ -76,7 +77,7 @@ def test_recovers_a_known_view(fragment):
         for name, truth in VIEWS.items():
             view = Frame.of(cv2.warpPerspective(frame.array, truth, (512, 512)))
             found = homography(first, features(pipeline.process(view)))
-            ours, true = (cv2.perspectiveTransform(SQUARE[None], m) for m in (found, truth))
+            ours, true = (cv2.perspectiveTransform(IN_ALL_VIEWS, m) for m in (found, truth))
             assert abs(ours - true).max() < 1.5, name
 
 

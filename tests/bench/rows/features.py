@@ -86,14 +86,16 @@ def npp_blobs(p):
 
 
 def lopsided(format, *case):
-    """Mirrored tiles give corners that tie, which rounding then orders: a slope of light parts them."""
+    """A slope of light parts the mirrored corners, which would tie and be ordered by rounding."""
     grey = photos("GRAY8", *case).array
     y, x = np.ogrid[: grey.shape[0], : grey.shape[1]]
     return Frame.of(np.uint8(grey * (1 - 0.1 * x / x.size - 0.03 * y / y.size)))
 
 
 def same_corners(ours, expected, inputs):
-    return features.share_found(features.places(posted(ours)[0]), expected[0].reshape(-1, 2)) >= 0.98
+    return (
+        features.share_found(features.places(posted(ours)[0]), expected[0].reshape(-1, 2)) >= 0.98
+    )
 
 
 def same_lines(ours, expected, inputs):
