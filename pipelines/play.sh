@@ -102,6 +102,20 @@ describe_source() {
   ! is_photo "$input" || source+=(! imagefreeze num-buffers=150 ! "video/x-raw,framerate=30/1")
 }
 
+# show_count ELEMENT WHAT LINE, for on_line: prints the count in its messages whenever that changes.
+counted=0
+last_count=
+show_count() {
+  [[ $3 == *"(element): $1, count=(uint)"* ]] || return 0
+
+  local count=${3#*count=(uint)}
+
+  count=${count%%,*}
+  counted=$((counted + 1))
+  [ "$count" = "$last_count" ] || echo "$2 in frame $counted: $count"
+  last_count=$count
+}
+
 # Reads gst-launch's output. It outlives Ctrl-C, to print the totals.
 report() {
   local line frames=0 start now tenths
