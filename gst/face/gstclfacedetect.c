@@ -21,7 +21,7 @@
 
 /* The outline of a face, as facedetect draws it. */
 #define FACE_STRETCH 1.25
-#define FACE_THICKNESS 3
+#define FACE_THICKNESS 5
 
 typedef enum {
   EVERY_FRAME,
@@ -181,8 +181,13 @@ static void
 post_faces (GstCLJob *job, const GArray *faces, const Parts *parts)
 {
   static const gchar *const fields[] = { "x", "y", "width", "height" };
+  static const gchar *const times[] = { "timestamp", "stream-time", "running-time", "duration" };
   GstStructure *message = gst_structure_new_empty ("facedetect");
   GValue list = G_VALUE_INIT;
+
+  /* Scripts read the message as text, so the job's fields keep their places before the faces. */
+  for (guint i = 0; i < G_N_ELEMENTS (times); i++)
+    gst_structure_set (message, times[i], G_TYPE_UINT64, GST_CLOCK_TIME_NONE, NULL);
 
   gst_value_list_init (&list, faces->len);
   for (guint i = 0; i < faces->len; i++) {

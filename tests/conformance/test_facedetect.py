@@ -56,9 +56,9 @@ def test_has_the_properties_of_facedetect():
 def test_posts_what_facedetect_posts(properties):
     frame = from_rgb(scene(800, 400, 2), "RGB")
     [ours], [stock] = (run(f"{n}facedetect {properties}", frame).messages for n in ("cl", ""))
-    assert ours.keys() == stock.keys()
+    assert list(ours) == list(stock)
     ours, stock = (sorted(m["faces"], key=lambda face: face["x"]) for m in (ours, stock))
-    assert [face.keys() for face in ours] == [face.keys() for face in stock]
+    assert list(map(list, ours)) == list(map(list, stock))
     assert any("eyes->x" in face for face in ours) == bool(properties)
     # Of two eyes, facedetect reports whichever OpenCV's threads find first.
     for got, expected in zip(ours, stock):
@@ -107,6 +107,12 @@ def test_updates(updates, counts):
     assert [len(frame.rois) for frame in frames] == [0, HEADS, HEADS, 0, 0]
 
 
+@pytest.mark.one_tuning
+def test_interval_repeats_the_faces_between_searches():
+    frames = run("clfacedetect display=false interval=3", [FACES, BLANK, BLANK, BLANK, FACES])
+    assert [len(frame.rois) for frame in frames] == [HEADS, HEADS, HEADS, 0, 0]
+
+
 def test_min_stddev():
     deviation = int(FACES.array.std())
     with Pipeline(f"clfacedetect display=false min-stddev={deviation}") as pipeline:
@@ -144,7 +150,7 @@ def test_display_draws_an_ellipse_around_each_face():
             point = x + width / 2 + across * np.cos(angle), y + height / 2 + down * np.sin(angle)
             distance = np.minimum(distance, np.hypot(columns - point[0], rows - point[1]))
     assert len(out.rois) == HEADS
-    # The line is 3 pixels wide.
-    assert changed[distance < 1.25].all()
-    assert not changed[distance > 2.25].any()
+    # The line is 5 pixels wide.
+    assert changed[distance < 2.25].all()
+    assert not changed[distance > 3.25].any()
     assert_close(run("clfacedetect", BLANK), BLANK)
