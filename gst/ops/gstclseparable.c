@@ -14,9 +14,9 @@
 static gint
 append_taps (GArray *table, const GstCLTaps *taps)
 {
-  gint start = (gint) table->len;
+  gint start = (gint) table->len | 3; /* see load_taps */
 
-  g_array_set_size (table, start + (taps->size | 1));
+  g_array_set_size (table, start + taps->size + RUN);
   for (gint i = 0; i < taps->size; i++)
     g_array_index (table, gfloat, start + i) = (gfloat) taps->weights[i];
   return start + taps->size / 2;

@@ -67,7 +67,7 @@ store_staged (Tile tile, SHARED const Result *results, int stride, int max_rows)
   SHARE_COLUMNS (x, tile.columns, LANES) {
     SHARED const Results *spans = (SHARED const Results *) (results + x);
 
-    if (tile.rows == max_rows && x + LANES <= tile.columns) {
+    if (tile.rows == max_rows && row_length (tile.target) - (tile.x + x) >= LANES) {
       UNROLLED (y, max_rows)
         store_results (tile.target, tile.x + x, tile.y + y, spans[y * (stride >> 2)]);
     } else {

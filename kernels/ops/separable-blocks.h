@@ -37,6 +37,14 @@ unpack (Span span)
 #endif
 }
 
+/* The weights after the first start on a whole vector, and the table has room to read ahead. */
+INLINE void
+load_taps (float taps[RUN], global const float *weights)
+{
+  UNROLLED (i, RUN / 4)
+    vstore4 (((global const float4 *) weights)[i], i, taps);
+}
+
 /* Adds one weight's share. The window is a ring, in which @values takes the place @oldest. */
 INLINE void
 add_tap (float4 sums[RUN], float4 window[RUN], int oldest, float4 values, float weight)
@@ -62,12 +70,15 @@ filter_down (RowList rows, int x, global const float *weights, int radius, float
     sums[i] = window[i] * weights[0];
   }
   for (int done = 0; done < 2 * radius; done += RUN) {
+    float taps[RUN];
+
+    load_taps (taps, weights + 1 + done);
     if (done > 0)
       UNROLLED (i, RUN)
         next[i] = load_inside (rows[RUN + done + i], x);
     UNROLLED (i, RUN)
       if (done + i / 2 * 2 < 2 * radius)
-        add_tap (sums, window, i, unpack (next[i]), weights[1 + done + i]);
+        add_tap (sums, window, i, unpack (next[i]), taps[i]);
   }
 }
 
@@ -98,10 +109,13 @@ filter_across (SHARED const float4 *line, int start, int channels, global const 
     sums[i] = window[i] * weights[0] + delta;
   }
   for (int done = 0; done < 2 * radius; done += RUN) {
+    float taps[RUN];
+
+    load_taps (taps, weights + 1 + done);
     line += spread (RUN) * channels;
     UNROLLED (i, RUN)
       if (done + i / 2 * 2 < 2 * radius)
-        add_tap (sums, window, i, line[spread (start + i * channels)], weights[1 + done + i]);
+        add_tap (sums, window, i, line[spread (start + i * channels)], taps[i]);
   }
 }
 

@@ -132,7 +132,7 @@ def pyramid(direction, level, function):
 
 
 ROWS = [
-    *map(box, (3, 9, 127, 255)),
+    *map(box, (3, 9, 31, 127, 255)),
     *map(median, (3, 5, 9, 15, 31)),
     *map(bilateral, (5, 9)),
     *map(convolve, (3, 7, 31)),
