@@ -162,5 +162,7 @@ def test_a_batch_of_photographs(python, tmp_path):
     sizes = [(line["width"], line["height"]) for line in lines]
     assert sizes == [(512, 300), (1024, 1024), (333, 251), (451, 300)]
     for line, scale in zip(lines, (1, 2, 1)):
-        assert pytest.approx({k: v * scale for k, v in FACE.items()}, abs=8 * scale) in line["faces"]
+        assert (
+            pytest.approx({k: v * scale for k, v in FACE.items()}, abs=8 * scale) in line["faces"]
+        )
     assert lines[-1]["faces"] == []

@@ -1,4 +1,4 @@
-"""Drawing, and hiding faces."""
+"""Drawing, tracking, and hiding faces."""
 
 import cv2
 import numpy as np
@@ -7,6 +7,7 @@ from row import Row, photos
 from rows.faces import GROUP, HAAR
 from support import Roi
 from support.cascade import CASCADES
+from support.paths import YUNET
 
 GREEN, THICKNESS = (0x40, 0xF0, 0x40, 0xFF), 3
 
@@ -53,6 +54,19 @@ def overlay(count):
     )
 
 
+def track(count):
+    def source(format, width, height, turn):
+        rois = [Roi(x + turn, y, *size) for x, y, *size in boxes(count, width, height)]
+        return photos(format, width, height, turn).but(rois=rois)
+
+    def check(ours, expected, inputs):
+        return len({roi.id for roi in ours.rois}) == count
+
+    return Row(
+        f"track-{count}", "cltrack", formats=["NV12"], sizes=["1080p"], source=source, check=check
+    )
+
+
 def hides_the_faces(ours, expected, inputs):
     return 0.02 < (ours["G"] != inputs[0]["G"]).mean() < 0.6
 
@@ -73,6 +87,9 @@ def faceblur(name, properties):
 ROWS = [
     overlay(8),
     overlay(100),
+    track(100),
     faceblur("faceblur", ""),
     faceblur("faceblur-upright", "max-tilt=0"),
 ]
+if YUNET.exists():
+    ROWS.append(faceblur("faceblur-yunet", f'model="{YUNET}"'))
