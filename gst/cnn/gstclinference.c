@@ -11,6 +11,9 @@
 #define STRIPS_PER_CORE 8
 #define MIN_STRIP_HEIGHT 16
 
+/* Room for weights comes in steps, so that most networks share a program. */
+#define WEIGHT_ROWS_STEP 80
+
 /* The first read takes this many along with their number, which is enough for some 30 faces. */
 #define USUAL_CANDIDATES 384
 
@@ -20,7 +23,9 @@
 typedef struct {
   const gchar *file;
   gint width, height; /* of a tile with its rim; a strip has no fixed height */
+  gint groups; /* of channels in a tile */
   gint pixels; /* that a work-item mixes at once */
+  gint weight_rows; /* that local memory holds */
 } Shape;
 
 /* A buffer that tensors use in turn. */
@@ -55,26 +60,40 @@ knob (const gchar *name, gint value)
   return text ? atoi (text) : value;
 }
 
+/* The local memory that a tile takes. */
+static guint64
+measure_room (const Shape *shape)
+{
+  return (guint64) (shape->width * shape->height + 1 + shape->weight_rows) * GROUP * sizeof (gfloat);
+}
+
 static Shape
-choose_shape (const GstCLDevice *device)
+choose_shape (const GstCLDevice *device, const GstCLNetwork *network)
 {
   /* Six pixels' sums take 12 of AVX2's 16 registers. */
   if (!device->gpu_shapes)
-    return (Shape){ "cnn/strips.cl", .width = knob ("YW", 66), .pixels = 6 };
+    return (Shape){ "cnn/strips.cl", .width = knob ("YW", 66), .groups = knob ("YG", 4), .pixels = knob ("YP", 11) };
 
-  Shape shape = { "cnn/tiles.cl", .width = knob ("YW", 32), .height = knob ("YH", 16),
-    .pixels = knob ("YP", 4) };
-  while ((guint64) shape.width * shape.height * GROUP * sizeof (gfloat) > device->local_memory &&
-      shape.width > 2 * RIM)
+  Shape shape = { "cnn/tiles.cl", .width = knob ("YW", 16), .height = knob ("YH", 16), .groups = 1,
+    .pixels = knob ("YP", 2), .weight_rows = GST_ROUND_UP_N (network->most_rows, WEIGHT_ROWS_STEP) };
+
+  if (measure_room (&shape) > device->local_memory)
+    shape.weight_rows = 0;
+  while (measure_room (&shape) > device->local_memory && shape.width > 2 * RIM)
     *(shape.width > shape.height ? &shape.width : &shape.height) /= 2;
   return shape;
 }
 
 static gsize
+count_pixels (const Run *run, gint stride)
+{
+  return (gsize) (run->width / stride) * (run->height / stride);
+}
+
+static gsize
 measure_tensor (const Run *run, const GstCLTensor *tensor)
 {
-  return (gsize) (run->width / tensor->stride) * (run->height / tensor->stride) *
-      gst_cl_network_pad_channels (tensor->channels) * sizeof (gfloat);
+  return count_pixels (run, tensor->stride) * gst_cl_network_pad_channels (tensor->channels) * sizeof (gfloat);
 }
 
 static Slot **
@@ -116,11 +135,11 @@ allocate (Run *run)
     /* Kernels count in int. */
     if (run->slots[i].size / sizeof (gfloat) > G_MAXINT)
       gst_cl_job_fail (run->job, "The frame is too large for this model: set max-working-size");
-    run->slots[i].storage = gst_cl_job_scratch (run->job, run->slots[i].size);
+    run->slots[i].storage = gst_cl_job_scratch (run->job, run->slots[i].size + run->shape.pixels * GROUP * sizeof (gfloat));
   }
 
   for (gint level = 0; level < GST_CL_NETWORK_LEVELS; level++)
-    cells += measure_tensor (run, run->network->heads[level]) / (GROUP * sizeof (gfloat));
+    cells += count_pixels (run, GST_CL_NETWORK_STRIDE (level));
   run->found = gst_cl_job_scratch (
       run->job, sizeof (guint32) + MAX (cells, USUAL_CANDIDATES) * sizeof (GstCLCandidate));
 }
@@ -130,10 +149,13 @@ new_kernel (const Run *run, const gchar *name)
 {
   GstCLKernel *kernel = gst_cl_kernel_new (run->job, run->shape.file, name);
 
-  gst_cl_kernel_set_lanes (kernel, 4, 8);
+  gst_cl_kernel_set_lanes (kernel, 4, 16);
   gst_cl_kernel_define (kernel, "GROUP", GROUP);
   gst_cl_kernel_define (kernel, "TILE_WIDTH", run->shape.width);
   gst_cl_kernel_define (kernel, "TILE_HEIGHT", run->shape.height);
+  gst_cl_kernel_define (kernel, "AHEAD", knob ("YA", 0));
+  gst_cl_kernel_define (kernel, "TILE_GROUPS", run->shape.groups);
+  gst_cl_kernel_define (kernel, "WEIGHT_ROWS", run->shape.weight_rows);
   gst_cl_kernel_define (kernel, "PIXELS", run->shape.pixels);
   return kernel;
 }
@@ -156,14 +178,14 @@ add_tensor (Run *run, GstCLKernel *kernel, const GstCLTensor *tensor, AddFunc ad
   gst_cl_kernel_add_value (kernel, &shape, sizeof shape);
 }
 
+/* Runs @parts work-groups for each tile of a tensor. */
 static void
-launch_unit (const Run *run, GstCLKernel *kernel, const GstCLUnit *unit)
+launch (const Run *run, GstCLKernel *kernel, gint stride, gint parts)
 {
   const GstCLDevice *device = gst_cl_job_get_device (run->job);
   const Shape *shape = &run->shape;
-  gint height = run->height / unit->stride;
-  gint columns = gst_cl_cover (run->width / unit->stride, shape->width - RIM) *
-      gst_cl_cover (unit->channels, GROUP);
+  gint height = run->height / stride;
+  gint columns = gst_cl_cover (run->width / stride, shape->width - RIM) * parts;
 
   if (device->gpu_shapes) {
     gst_cl_kernel_set_group (kernel, shape->width * shape->height / shape->pixels, 1);
@@ -180,6 +202,7 @@ static void
 run_unit (Run *run, const GstCLUnit *unit, GstCLStorage *weights, const GstCLPlane *picture)
 {
   GstCLKernel *kernel = new_kernel (run, unit->source ? "run_unit" : "run_first_unit");
+  gint groups = gst_cl_cover (unit->channels, GROUP);
 
   if (unit->source) {
     add_tensor (run, kernel, unit->source, gst_cl_kernel_add_read);
@@ -188,15 +211,16 @@ run_unit (Run *run, const GstCLUnit *unit, GstCLStorage *weights, const GstCLPla
 
     gst_cl_kernel_add_input (kernel, picture);
     gst_cl_kernel_add_value (kernel, &size, sizeof size);
+    gst_cl_kernel_add_write (kernel, run->found);
   }
+  gst_cl_kernel_add_int (kernel, groups);
   gst_cl_kernel_add_read (kernel, weights);
   gst_cl_kernel_add_int (kernel, unit->first_row);
-  gst_cl_kernel_add_float (kernel, unit->rectifies ? 0 : -G_MAXFLOAT);
   add_tensor (run, kernel, &unit->plain, gst_cl_kernel_add_write);
   add_tensor (run, kernel, &unit->pooled, gst_cl_kernel_add_write);
   add_tensor (run, kernel, unit->lateral, gst_cl_kernel_add_read);
   add_tensor (run, kernel, &unit->merged, gst_cl_kernel_add_write);
-  launch_unit (run, kernel, unit);
+  launch (run, kernel, unit->stride, unit->source ? gst_cl_cover (groups, run->shape.groups) : groups);
 }
 
 /* A score is the geometric mean of two sigmoids, so each must reach the threshold's square. Above
@@ -210,19 +234,21 @@ find_least_logit (gdouble threshold)
 }
 
 static void
-collect (Run *run, gdouble threshold)
+run_heads (Run *run, GstCLStorage *weights, gdouble threshold)
 {
-  GstCLKernel *kernel = new_kernel (run, "collect");
-  gint rows = 0;
+  GstCLKernel *kernel = new_kernel (run, "run_heads");
+  cl_int4 first_rows = { { 0 } };
 
   for (gint level = 0; level < GST_CL_NETWORK_LEVELS; level++) {
-    add_tensor (run, kernel, run->network->heads[level], gst_cl_kernel_add_read);
-    rows += run->height / GST_CL_NETWORK_STRIDE (level);
+    add_tensor (run, kernel, run->network->heads[level].source, gst_cl_kernel_add_read);
+    first_rows.s[level] = run->network->heads[level].first_row;
   }
+  gst_cl_kernel_add_read (kernel, weights);
+  gst_cl_kernel_add_value (kernel, &first_rows, sizeof first_rows);
   gst_cl_kernel_add_float (kernel, threshold);
   gst_cl_kernel_add_float (kernel, find_least_logit (threshold));
   gst_cl_kernel_add_write (kernel, run->found);
-  gst_cl_kernel_run_cells (kernel, run->width / GST_CL_NETWORK_STRIDE (0), rows);
+  launch (run, kernel, GST_CL_NETWORK_STRIDE (0), GST_CL_NETWORK_LEVELS);
 }
 
 static GArray *
@@ -252,15 +278,14 @@ gst_cl_infer (GstCLJob *job, const GstCLNetwork *network, GstCLStorage *weights,
   Run run = {
     .job = job,
     .network = network,
-    .shape = choose_shape (gst_cl_job_get_device (job)),
+    .shape = choose_shape (gst_cl_job_get_device (job), network),
     .width = GST_ROUND_UP_N (picture->width, GST_CL_NETWORK_MAX_STRIDE),
     .height = GST_ROUND_UP_N (picture->height, GST_CL_NETWORK_MAX_STRIDE),
   };
 
   allocate (&run);
-  gst_cl_job_fill (job, run.found, 0, 0, sizeof (guint32));
   for (guint i = 0; i < network->n_units; i++)
     run_unit (&run, &network->units[i], weights, picture);
-  collect (&run, threshold);
+  run_heads (&run, weights, threshold);
   return read_candidates (&run);
 }

@@ -6,7 +6,7 @@
 
 #include <gst/cl/gstclkernel.h>
 
-/* A cell of a head, as in kernels/cnn/collect.h. */
+/* A cell of a head, as in kernels/cnn/head.h. */
 typedef struct {
   gint32 level, x, y;
   gfloat score;

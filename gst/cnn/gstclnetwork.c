@@ -79,26 +79,21 @@ count_group_rows (const GstCLUnit *unit)
   return 1 + count_inputs (unit) + 1 + TAPS;
 }
 
-static GstCLUnit *
-add_unit (Reader *reader, const Onnx__Node *node, GstCLTensor *source, gint channels)
+static void
+init_unit (Reader *reader, GstCLUnit *unit, guint index, GstCLTensor *source, gint channels)
 {
-  GstCLNetwork *network = reader->network;
+  GArray *weights = reader->network->weights;
 
-  if (network->n_units == GST_CL_NETWORK_MAX_UNITS)
-    return REFUSE (
-        reader, node, "the limit of %u pairs of convolutions is passed", network->n_units);
-
-  GstCLUnit *unit = &network->units[network->n_units];
-  *unit = (GstCLUnit){ .index = network->n_units++,
+  *unit = (GstCLUnit){ .index = index,
     .source = source,
     .stride = source ? source->stride : STEM_STRIDE,
     .channels = channels,
-    .first_row = (gint) network->weights->len };
+    .first_row = (gint) weights->len };
   if (source)
-    source->last_reader = unit->index;
-  g_array_set_size (network->weights,
+    source->last_reader = MAX (source->last_reader, index);
+  reader->network->most_rows = MAX (reader->network->most_rows, count_group_rows (unit) + (source ? 0 : STEM_ROWS));
+  g_array_set_size (weights,
       unit->first_row + gst_cl_network_pad_channels (channels) / GROUP * count_group_rows (unit));
-  return unit;
 }
 
 /* Makes the two layers the channels of @unit from @first on. */
@@ -217,17 +212,19 @@ want (GstCLUnit *unit, GstCLTensor *tensor, gint stride)
 static GstCLUnit *
 read_unit (Reader *reader, const Onnx__Node *relu)
 {
+  GstCLNetwork *network = reader->network;
   GstCLUnit *unit = g_hash_table_lookup (reader->units, relu);
   g_auto (Pair) pair = { 0 };
 
   if (unit || !read_pair (reader, relu, &pair))
     return unit;
-  unit = add_unit (reader, relu, pair.source, pair.mix.outputs);
-  if (unit) {
-    unit->rectifies = TRUE;
-    set_weights (reader, unit, 0, &pair.mix, &pair.filter);
-    g_hash_table_insert (reader->units, (gpointer) relu, unit);
-  }
+  if (network->n_units == GST_CL_NETWORK_MAX_UNITS)
+    return REFUSE (reader, relu, "the limit of %u pairs of convolutions is passed", network->n_units);
+
+  unit = &network->units[network->n_units];
+  init_unit (reader, unit, network->n_units++, pair.source, pair.mix.outputs);
+  set_weights (reader, unit, 0, &pair.mix, &pair.filter);
+  g_hash_table_insert (reader->units, (gpointer) relu, unit);
   return unit;
 }
 
@@ -325,29 +322,27 @@ read_output (Reader *reader, guint output, gint stride)
   return transpose;
 }
 
-static const GstCLTensor *
-read_head (Reader *reader, gint stride)
+static gboolean
+read_head (Reader *reader, GstCLUnit *head, gint stride)
 {
-  GstCLUnit *unit = NULL;
-
   for (guint i = 0; i < G_N_ELEMENTS (outputs); i++) {
     const Onnx__Node *node = read_output (reader, i, stride);
     g_auto (Pair) pair = { 0 };
 
     if (!read_pair (reader, node, &pair))
-      return NULL;
+      return FALSE;
     if (!pair.source || pair.source->stride != stride || pair.mix.outputs != outputs[i].channels) {
-      return REFUSE (reader, node, "the shape must be %d channels at a stride of %d",
+      return gst_cl_onnx_fail (reader->error, node, "the shape must be %d channels at a stride of %d",
           outputs[i].channels, stride);
     }
-    if (!unit && !(unit = add_unit (reader, node, pair.source, GROUP)))
-      return NULL;
-    if (pair.source != unit->source)
-      return REFUSE (reader, node, "a level whose outputs have different inputs is unsupported");
-    set_weights (reader, unit, outputs[i].first, &pair.mix, &pair.filter);
+    if (i == 0)
+      init_unit (reader, head, G_MAXUINT, pair.source, GROUP);
+    if (pair.source != head->source) {
+      return gst_cl_onnx_fail (reader->error, node, "a level whose outputs have different inputs is unsupported");
+    }
+    set_weights (reader, head, outputs[i].first, &pair.mix, &pair.filter);
   }
-  unit->plain.last_reader = G_MAXUINT;
-  return want (unit, &unit->plain, stride);
+  return TRUE;
 }
 
 static gboolean
@@ -384,8 +379,7 @@ gst_cl_network_parse (GBytes *bytes, GError **error)
 
   self->weights = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (Row)), STEM_ROWS);
   for (gint level = 0; level < GST_CL_NETWORK_LEVELS; level++) {
-    self->heads[level] = read_head (&reader, GST_CL_NETWORK_STRIDE (level));
-    if (!self->heads[level])
+    if (!read_head (&reader, &self->heads[level], GST_CL_NETWORK_STRIDE (level)))
       return NULL;
   }
   return g_steal_pointer (&self);

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* A network of YuNet's kind, with its layers fused into units of one launch each.
  *
- * A unit mixes channels with a 1x1 convolution, filters each channel with a 3x3 one, and may
- * rectify. It stores its result in up to three forms. The first unit also runs the stem, a
- * rectified 3x3 convolution of the picture with a stride of 2. A head is a unit that gives the
- * four outputs of a level together. */
+ * A unit mixes channels with a 1x1 convolution, filters each channel with a 3x3 one, and rectifies.
+ * It stores its result in up to three forms. The first unit also runs the stem, a rectified 3x3
+ * convolution of the picture with a stride of 2. A head is a unit that gives the four outputs of a
+ * level together, and does not rectify. */
 #pragma once
 
 #include <gst/gst.h>
@@ -33,14 +33,13 @@ typedef struct {
   GstCLUnit *unit; /* that stores it; NULL for a tensor that nothing wants */
   gint stride; /* pixels of the picture for each of its own */
   gint channels; /* without the zeros that fill the last group */
-  guint last_reader; /* the index of a unit, or G_MAXUINT for a head's result */
+  guint last_reader; /* the index of a unit, or G_MAXUINT if a head reads it */
 } GstCLTensor;
 
 struct _GstCLUnit {
   guint index;
   const GstCLTensor *source; /* NULL for the stem's result */
   gint stride, channels;
-  gboolean rectifies;
   gint first_row; /* of its weights */
 
   GstCLTensor plain;
@@ -52,12 +51,13 @@ struct _GstCLUnit {
 typedef struct {
   GstCLUnit units[GST_CL_NETWORK_MAX_UNITS]; /* in the order that they run */
   guint n_units;
-  const GstCLTensor *heads[GST_CL_NETWORK_LEVELS];
+  GstCLUnit heads[GST_CL_NETWORK_LEVELS]; /* which run last, and store nothing */
 
   /* Rows of a float for each channel of a group. First comes the stem: its bias, and a row for
    * each [y][x][blue, green, red]. Each group of each unit then has the mixing's bias, a row for
    * each input channel, the filter's bias, and a row for each [y][x]. */
   GArray *weights;
+  gint most_rows; /* that one group of a unit needs, with the stem's for the first */
 } GstCLNetwork;
 
 /* @bytes are those of an ONNX file. Errors are phrased as in gstclonnx.h. */

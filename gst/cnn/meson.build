@@ -8,5 +8,5 @@ onnx_sources += custom_target('onnx-schema',
   command: [find_program('protoc-c'), '--proto_path=@CURRENT_SOURCE_DIR@', '--c_out=@OUTDIR@', '@INPUT@'])
 
 sources += [onnx_sources, files('gstclinference.c', 'gstclyunet.c')]
-kernels += ['cnn/collect.h', 'cnn/strips.cl', 'cnn/tensor.h', 'cnn/tiles.cl', 'cnn/unit.h']
+kernels += ['cnn/head.h', 'cnn/strips.cl', 'cnn/tensor.h', 'cnn/tiles.cl', 'cnn/unit.h']
 plugin_deps += protobuf_dep

@@ -3,39 +3,38 @@
  * last four mixed rows in a ring that fits the first-level cache. */
 
 #define MIXED private
-#include "cnn/collect.h"
-#include "cnn/unit.h"
+#define WEIGHTS global
+#define MIXED_STRIDE ROW_ROOM
+#define ROW_ROOM (TILE_WIDTH + PIXELS)
+#include "cnn/head.h"
 
 #define PIXEL_BYTES 4
 
 /* The values of the picture that a row of the strip takes from one line, in whole vectors. */
-#define LINE_VECTORS (((2 * TILE_WIDTH + 1) * PIXEL_BYTES + LANES - 1) / LANES)
+#define LINE_VECTORS (((2 * ROW_ROOM + 1) * PIXEL_BYTES + LANES - 1) / LANES)
 
-typedef Floats MixedRow[VECTORS][TILE_WIDTH];
+typedef Floats MixedRow[VECTORS][ROW_ROOM];
 
 typedef struct {
   int2 size; /* of the tensor */
   int left, width, top, bottom; /* without the rim */
-  int group;
+  int start, end; /* the columns of a mixed row that lie within the tensor */
 } Strip;
 
 INLINE Strip
-open_strip (int2 size)
+open_strip (int2 size, int column)
 {
-  int groups = get_global_size (0) / cover (size.x, TILE_WIDTH - 2);
-  int left = get_global_id (0) / groups * (TILE_WIDTH - 2);
-  int quads = cover (size.y, QUAD);
+  int left = column * (TILE_WIDTH - 2), quads = cover (size.y, QUAD);
   Strip strip = { size, left, min (TILE_WIDTH - 2, size.x - left), QUAD * share_start (1, quads, 0),
-    QUAD * share_start (1, quads, 1), get_global_id (0) % groups };
+    QUAD * share_start (1, quads, 1), left == 0, min (TILE_WIDTH, size.x - left + 1) };
 
   return strip;
 }
 
-/* The columns to mix: those of whole quads, and the rim. */
-INLINE int
-mixed_width (Strip strip)
+INLINE bool
+has_row (Strip strip, int y)
 {
-  return cover (strip.width, QUAD) * QUAD + 2;
+  return y >= 0 && y < strip.size.y;
 }
 
 INLINE void
@@ -50,12 +49,10 @@ keep_mixed (MixedRow mixed, int column, const Sums *sums)
 INLINE void
 clear_outside (MixedRow mixed, Strip strip, int y)
 {
-  int first_outside = y < 0 || y >= strip.size.y ? 0 : strip.size.x - strip.left + 1;
-
   UNROLLED (v, VECTORS) {
-    if (strip.left == 0)
+    if (strip.start > 0)
       mixed[v][0] = 0;
-    for (int column = first_outside; column < mixed_width (strip); column++)
+    for (int column = has_row (strip, y) ? strip.end : 0; column <= strip.width + QUAD; column++)
       mixed[v][column] = 0;
   }
 }
@@ -69,7 +66,7 @@ ring_slot (int y)
 /* Ends row @y, and filters the row of quads that it completes, if any. */
 INLINE void
 finish_row (MixedRow *ring, Strip strip, int y, global const Weights *weights, int inputs,
-    const Targets *targets)
+    int group, const Targets *targets)
 {
   int top = y - QUAD;
 
@@ -84,41 +81,77 @@ finish_row (MixedRow *ring, Strip strip, int y, global const Weights *weights, i
     UNROLLED (j, QUAD_REACH)
       rows[j] = ring[ring_slot (top - 1 + j)][v];
     for (int column = 0; column < strip.width; column += QUAD) {
-      Quad quad = filter_quad (&filter, rows, column, targets->least);
+      Quad quad = filter_quad (&filter, rows, column);
 
-      store_quad (targets, strip.size, strip.left + column, top, strip.group * VECTORS + v, &quad);
+      store_quad (targets, strip.size, strip.left + column, top, group * VECTORS + v, &quad);
     }
   }
 }
 
+/* The last pixels may lie beyond the row, and beyond the tensor, which has room for that. */
 INLINE void
-mix_row (MixedRow mixed, Tensor source, Strip strip, int y, global const Weights *weights)
+mix_row (MixedRow mixed, Tensor source, Strip strip, int y, global const Weights *weights, int ahead)
 {
-  for (int column = 0; column < mixed_width (strip); column += PIXELS) {
-    int places[PIXELS];
+  for (int column = strip.start; has_row (strip, y) && column < strip.end; column += PIXELS) {
+    int place = locate (source, strip.left - 1 + column, y, 0);
     Sums sums;
 
-    UNROLLED (p, PIXELS)
-      places[p] = locate (source, clamp (strip.left - 1 + column + p, 0, source.width - 1), y, 0);
-    mix_tensor (&sums, source, places, weights);
+    start_sums (&sums, weights);
+    for (int block = 0; block < source.blocks; block++) {
+      global const Block *blocks = (global const Block *) source.data + place + block * source.width;
+
+#if AHEAD
+      if (block % AHEAD == ahead % AHEAD || ahead < 0)
+      UNROLLED (p, PIXELS)
+        __builtin_prefetch ((const void *) (size_t) (blocks + source.blocks * source.width + p), 0, 2);
+#endif
+      UNROLLED (lane, LANES)
+        UNROLLED (p, PIXELS)
+          add_weighted (&sums, p, blocks[p].lane[lane], weights + 1 + block * LANES + lane);
+    }
     keep_mixed (mixed, column, &sums);
   }
 }
 
+/* The groups of a work-item take turns at each row, while the cache has it. */
 kernel void
-run_unit (TENSOR (source), UNIT_ARGUMENTS)
+run_unit (TENSOR (source), int groups, UNIT_ARGUMENTS)
 {
   const Tensor source = OPEN_TENSOR (source);
-  const Strip strip = open_strip (source_shape.xy);
+  const int parts = cover (groups, TILE_GROUPS), first = get_global_id (0) % parts * TILE_GROUPS;
+  const Strip strip = open_strip (source_shape.xy, get_global_id (0) / parts);
   const int inputs = source_shape.z;
-  MixedRow ring[QUAD_REACH];
+  MixedRow rings[TILE_GROUPS][QUAD_REACH];
   OPEN_TARGETS (targets);
 
-  weights += first_row + strip.group * group_rows (inputs);
   for (int y = strip.top - 1; y <= strip.bottom; y++) {
-    if (y >= 0 && y < source.height)
-      mix_row (ring[ring_slot (y)], source, strip, y, weights);
-    finish_row (ring, strip, y, weights, inputs, &targets);
+    for (int group = first; group < min (first + TILE_GROUPS, groups); group++) {
+      global const Weights *own = weights + first_row + group * group_rows (inputs);
+
+      mix_row (rings[group - first][ring_slot (y)], source, strip, y, own, group);
+      finish_row (rings[group - first], strip, y, own, inputs, group, &targets);
+    }
+  }
+}
+
+kernel void
+run_heads (HEAD_ARGUMENTS)
+{
+  OPEN_HEAD (head);
+  const Strip strip = open_strip ((int2) (head.source.width, head.source.height), head.column);
+  MixedRow ring[QUAD_REACH];
+
+  if (strip.width <= 0 || strip.top == strip.bottom)
+    return;
+  for (int y = strip.top - 1; y <= min (strip.bottom, strip.size.y); y++) {
+    const Floats *rows[SIDE];
+
+    mix_row (ring[ring_slot (y)], head.source, strip, y, head.weights, -1);
+    clear_outside (ring[ring_slot (y)], strip, y);
+    UNROLLED (j, SIDE)
+      rows[j] = ring[ring_slot (y - 2 + j)][0];
+    for (int column = 0; y > strip.top && column < strip.width; column++)
+      collect_cell (&head, head.weights, rows, column, strip.left + column, y - 1);
   }
 }
 
@@ -153,7 +186,7 @@ INLINE void
 mix_stem_row (MixedRow mixed, const Line *lines, Strip strip, int y,
     global const Weights *stem_weights, global const Weights *weights)
 {
-  for (int column = 0; column < mixed_width (strip); column += PIXELS) {
+  for (int column = strip.start; column < strip.end; column += PIXELS) {
     global const Weights *next = stem_weights;
     Sums stem, sums;
 
@@ -168,17 +201,25 @@ mix_stem_row (MixedRow mixed, const Line *lines, Strip strip, int y,
           UNROLLED (p, PIXELS)
             add_weighted (&stem, p, values[(2 * p + x) * PIXEL_BYTES + color], next + color);
     }
-    mix_stem (&sums, &stem, weights);
+    rectify (&stem);
+    start_sums (&sums, weights);
+    /* Rolled up, the loop keeps @stem in memory, from where it is broadcast for free. */
+#pragma nounroll
+    for (int channel = 0; channel < GROUP; channel++) {
+      UNROLLED (p, PIXELS)
+        add_weighted (&sums, p, ((const Block *) stem.vector[p])->lane[channel], weights + 1 + channel);
+    }
     keep_mixed (mixed, column, &sums);
   }
 }
 
 /* The stem and the unit after it. @size is that of the stem's result. */
 kernel void
-run_first_unit (INPUT (picture), int2 size, UNIT_ARGUMENTS)
+run_first_unit (INPUT (picture), int2 size, global Candidates *found, int groups, UNIT_ARGUMENTS)
 {
-  const Strip strip = open_strip (size);
-  global const Weights *own = weights + first_row + strip.group * group_rows (GROUP);
+  const int group = get_global_id (0) % groups;
+  const Strip strip = open_strip (size, get_global_id (0) / groups);
+  global const Weights *own = weights + first_row + group * group_rows (GROUP);
   MixedRow ring[QUAD_REACH];
   Line lines[QUAD_REACH];
   int next_line = 2 * (strip.top - 1) - 1;
@@ -189,6 +230,7 @@ run_first_unit (INPUT (picture), int2 size, UNIT_ARGUMENTS)
     for (; next_line <= 2 * y + 1; next_line++)
       load_line (&lines[ring_slot (next_line)], picture, strip, next_line);
     mix_stem_row (ring[ring_slot (y)], lines, strip, y, weights, own);
-    finish_row (ring, strip, y, own, GROUP, &targets);
+    finish_row (ring, strip, y, own, GROUP, group, &targets);
   }
+  forget_candidates (found);
 }

@@ -2,7 +2,8 @@
 /* The arithmetic of a unit, which gst/cnn/gstclnetwork.h describes along with its weights.
  *
  * A unit's output channels are computed in groups of GROUP, which do not depend on each other.
- * Mixed values never reach global memory: they wait for the filter in the address space MIXED.
+ * Mixed values never reach global memory: they wait for the filter in the address space MIXED,
+ * with the vectors of a pixel MIXED_STRIDE apart.
  * PIXELS pixels are mixed at once, so that each weight that is loaded serves several. */
 
 #include "cnn/tensor.h"
@@ -20,24 +21,22 @@
 /* A row of weights. */
 typedef Floats Weights[VECTORS];
 
-typedef union {
+typedef struct {
   Floats vector[PIXELS][VECTORS];
-  float channel[PIXELS][GROUP];
 } Sums;
 
 /* Where a unit's results go. A tensor that is not wanted has no blocks. */
 typedef struct {
   Tensor plain, pooled, lateral, merged;
-  float least; /* 0 to rectify */
 } Targets;
 
 #define UNIT_ARGUMENTS \
-  global const Weights *restrict weights, int first_row, float least, TENSOR (plain), \
+  global const Weights *restrict weights, int first_row, TENSOR (plain), \
       TENSOR (pooled), TENSOR (lateral), TENSOR (merged)
 
 #define OPEN_TARGETS(name) \
   const Targets name = { OPEN_TENSOR (plain), OPEN_TENSOR (pooled), OPEN_TENSOR (lateral), \
-    OPEN_TENSOR (merged), least }
+    OPEN_TENSOR (merged) }
 
 /* The rows of weights of one group. */
 INLINE int
@@ -47,7 +46,7 @@ group_rows (int inputs)
 }
 
 INLINE void
-start_sums (Sums *sums, global const Weights *bias)
+start_sums (Sums *sums, WEIGHTS const Weights *bias)
 {
   UNROLLED (p, PIXELS)
     UNROLLED (v, VECTORS)
@@ -55,56 +54,18 @@ start_sums (Sums *sums, global const Weights *bias)
 }
 
 INLINE void
-add_weighted (Sums *sums, int p, float value, global const Weights *weights)
+add_weighted (Sums *sums, int p, float value, WEIGHTS const Weights *weights)
 {
   UNROLLED (v, VECTORS)
     sums->vector[p][v] += value * (*weights)[v];
 }
 
-/* Mixes the channels of the pixels whose first blocks are at the indexes @places. */
 INLINE void
-mix_tensor (Sums *sums, Tensor source, const int *places, global const Weights *weights)
-{
-  start_sums (sums, weights++);
-  for (int block = 0; block < source.blocks; block++, weights += LANES) {
-    global const Block *blocks = (global const Block *) source.data + block * source.width;
-
-    /* A GPU wants whole vectors loaded, and a CPU each value broadcast from memory. */
-#if GPU
-    Block values[PIXELS];
-
-    UNROLLED (p, PIXELS)
-      values[p].vector = blocks[places[p]].vector;
-    UNROLLED (lane, LANES)
-      UNROLLED (p, PIXELS)
-        add_weighted (sums, p, values[p].lane[lane], weights + lane);
-#else
-    UNROLLED (lane, LANES)
-      UNROLLED (p, PIXELS)
-        add_weighted (sums, p, blocks[places[p]].lane[lane], weights + lane);
-#endif
-  }
-}
-
-/* Rectifies the stem's results, and mixes their channels. */
-INLINE void
-mix_stem (Sums *sums, Sums *stem, global const Weights *weights)
+rectify (Sums *sums)
 {
   UNROLLED (p, PIXELS)
     UNROLLED (v, VECTORS)
-      stem->vector[p][v] = greater (stem->vector[p][v], (Floats) 0);
-
-  start_sums (sums, weights++);
-  /* Rolled up, the loop keeps @stem in memory, from where a CPU broadcasts for free. */
-#if GPU
-#pragma unroll
-#else
-#pragma nounroll
-#endif
-  for (int channel = 0; channel < GROUP; channel++) {
-    UNROLLED (p, PIXELS)
-      add_weighted (sums, p, stem->channel[p][channel], weights + channel);
-  }
+      sums->vector[p][v] = greater (sums->vector[p][v], (Floats) 0);
 }
 
 typedef struct {
@@ -113,7 +74,7 @@ typedef struct {
 
 /* @weights are those of the group. */
 INLINE Filter
-load_filter (global const Weights *weights, int inputs, int v)
+load_filter (WEIGHTS const Weights *weights, int inputs, int v)
 {
   Filter filter;
 
@@ -130,7 +91,7 @@ typedef struct {
 
 /* @rows are the mixed values around the quad, from above its left neighbour on. */
 INLINE Quad
-filter_quad (const Filter *filter, MIXED const Floats *const *rows, int column, float least)
+filter_quad (const Filter *filter, MIXED const Floats *const *rows, int column)
 {
   Quad quad = { { { filter->bias, filter->bias }, { filter->bias, filter->bias } } };
 
@@ -145,7 +106,7 @@ filter_quad (const Filter *filter, MIXED const Floats *const *rows, int column, 
     }
   UNROLLED (j, QUAD)
     UNROLLED (i, QUAD)
-      quad.at[j][i] = greater (quad.at[j][i], (Floats) least);
+      quad.at[j][i] = greater (quad.at[j][i], (Floats) 0);
   return quad;
 }
 

@@ -44,5 +44,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
   g_assert_true (network ? !error : error && g_utf8_validate (error->message, -1, NULL));
   for (guint i = 0; network && i < network->n_units; i++)
     check_unit (&network->units[i]);
+  for (gint level = 0; network && level < GST_CL_NETWORK_LEVELS; level++)
+    check_input (&network->heads[level], network->heads[level].source, GST_CL_NETWORK_STRIDE (level));
   return 0;
 }
