@@ -6,6 +6,12 @@
 #define GROUP GST_CL_NETWORK_GROUP
 #define RIM 2 /* the columns and rows of a tile that only feed the filter */
 
+#define STRIP_WIDTH 66
+#define STRIP_GROUPS 4
+
+/* The bytes after a tensor that a strip may read. */
+#define SLACK 1024
+
 /* A strip mixes two rows that another one mixes too, so strips are as tall as still gives each
  * core this many. */
 #define STRIPS_PER_CORE 8
@@ -64,18 +70,19 @@ knob (const gchar *name, gint value)
 static guint64
 measure_room (const Shape *shape)
 {
-  return (guint64) (shape->width * shape->height + 1 + shape->weight_rows) * GROUP * sizeof (gfloat);
+  gint rows = shape->weight_rows ? shape->weight_rows + 1 : 0;
+
+  return (guint64) (shape->width * shape->height + rows) * GROUP * sizeof (gfloat);
 }
 
 static Shape
 choose_shape (const GstCLDevice *device, const GstCLNetwork *network)
 {
-  /* Six pixels' sums take 12 of AVX2's 16 registers. */
   if (!device->gpu_shapes)
-    return (Shape){ "cnn/strips.cl", .width = knob ("YW", 66), .groups = knob ("YG", 4), .pixels = knob ("YP", 11) };
+    return (Shape){ "cnn/strips.cl", .width = STRIP_WIDTH, .groups = STRIP_GROUPS };
 
   Shape shape = { "cnn/tiles.cl", .width = knob ("YW", 16), .height = knob ("YH", 16), .groups = 1,
-    .pixels = knob ("YP", 2), .weight_rows = GST_ROUND_UP_N (network->most_rows, WEIGHT_ROWS_STEP) };
+    .pixels = knob ("YP", 2), .weight_rows = gst_cl_cover (network->most_rows, WEIGHT_ROWS_STEP) * WEIGHT_ROWS_STEP };
 
   if (measure_room (&shape) > device->local_memory)
     shape.weight_rows = 0;
@@ -124,6 +131,7 @@ place_tensor (Run *run, const GstCLTensor *tensor)
 static void
 allocate (Run *run)
 {
+  const GstCLDevice *device = gst_cl_job_get_device (run->job);
   gsize cells = 0;
 
   for (guint i = 0; i < run->network->n_units; i++) {
@@ -132,10 +140,10 @@ allocate (Run *run)
     place_tensor (run, &run->network->units[i].merged);
   }
   for (guint i = 0; i < run->n_slots; i++) {
-    /* Kernels count in int. */
-    if (run->slots[i].size / sizeof (gfloat) > G_MAXINT)
-      gst_cl_job_fail (run->job, "The frame is too large for this model: set max-working-size");
-    run->slots[i].storage = gst_cl_job_scratch (run->job, run->slots[i].size + run->shape.pixels * GROUP * sizeof (gfloat));
+    if (run->slots[i].size + SLACK > MIN (device->max_allocation, G_MAXINT)) {
+      gst_cl_job_fail (run->job, "The device has no room to run the model on so large a frame: set max-working-size");
+    }
+    run->slots[i].storage = gst_cl_job_scratch (run->job, run->slots[i].size + SLACK);
   }
 
   for (gint level = 0; level < GST_CL_NETWORK_LEVELS; level++)
@@ -149,14 +157,15 @@ new_kernel (const Run *run, const gchar *name)
 {
   GstCLKernel *kernel = gst_cl_kernel_new (run->job, run->shape.file, name);
 
-  gst_cl_kernel_set_lanes (kernel, 4, 16);
+  gst_cl_kernel_set_lanes (kernel, 4, GROUP);
   gst_cl_kernel_define (kernel, "GROUP", GROUP);
   gst_cl_kernel_define (kernel, "TILE_WIDTH", run->shape.width);
   gst_cl_kernel_define (kernel, "TILE_HEIGHT", run->shape.height);
   gst_cl_kernel_define (kernel, "AHEAD", knob ("YA", 0));
   gst_cl_kernel_define (kernel, "TILE_GROUPS", run->shape.groups);
   gst_cl_kernel_define (kernel, "WEIGHT_ROWS", run->shape.weight_rows);
-  gst_cl_kernel_define (kernel, "PIXELS", run->shape.pixels);
+  if (run->shape.pixels)
+    gst_cl_kernel_define (kernel, "PIXELS", run->shape.pixels);
   return kernel;
 }
 
@@ -191,10 +200,10 @@ launch (const Run *run, GstCLKernel *kernel, gint stride, gint parts)
     gst_cl_kernel_set_group (kernel, shape->width * shape->height / shape->pixels, 1);
     gst_cl_kernel_run_groups (kernel, columns, gst_cl_cover (height, shape->height - RIM));
   } else {
-    gint rows = gst_cl_cover ((gint) device->compute_units * knob ("YS", STRIPS_PER_CORE), columns);
+    gint rows = gst_cl_cover ((gint) device->compute_units * STRIPS_PER_CORE, columns);
 
     gst_cl_kernel_run_groups (kernel, columns,
-        MIN (MAX (rows, height / knob ("YB", 10000)), gst_cl_cover (height, MIN_STRIP_HEIGHT)));
+        MIN (rows, gst_cl_cover (height, MIN_STRIP_HEIGHT)));
   }
 }
 

@@ -1,19 +1,35 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Units on a CPU. A work-item walks down a strip of TILE_WIDTH columns, rim included, and keeps the
- * last four mixed rows in a ring that fits the first-level cache. */
+/* Units on a CPU. A work-item walks down a strip of TILE_WIDTH columns, rim included, for up to
+ * TILE_GROUPS groups of channels, and keeps the last four mixed rows of each in a ring. A group is
+ * one vector, and each value of the source is broadcast straight from memory. */
+
+/* As many sums as the registers hold. Both divide TILE_WIDTH. */
+#ifdef __AVX512F__
+#define PIXELS 11
+#else
+#define PIXELS 6
+#endif
 
 #define MIXED private
+#define MIXED_STRIDE 0
 #define WEIGHTS global
-#define MIXED_STRIDE ROW_ROOM
-#define ROW_ROOM (TILE_WIDTH + PIXELS)
 #include "cnn/head.h"
 
 #define PIXEL_BYTES 4
+#define LINES_AHEAD 4
+
+/* The first strip starts mixing one column late. */
+#define ROW_ROOM (TILE_WIDTH + 1)
 
 /* The values of the picture that a row of the strip takes from one line, in whole vectors. */
 #define LINE_VECTORS (((2 * ROW_ROOM + 1) * PIXEL_BYTES + LANES - 1) / LANES)
 
-typedef Floats MixedRow[VECTORS][ROW_ROOM];
+typedef Floats MixedRow[ROW_ROOM];
+
+typedef union {
+  Floats vector;
+  float lane[LANES];
+} Block;
 
 typedef struct {
   int2 size; /* of the tensor */
@@ -41,26 +57,40 @@ INLINE void
 keep_mixed (MixedRow mixed, int column, const Sums *sums)
 {
   UNROLLED (p, PIXELS)
-    UNROLLED (v, VECTORS)
-      mixed[v][column + p] = sums->vector[p][v];
+    mixed[column + p] = sums->vector[p][0];
 }
 
 /* The filter sees zeros beyond the tensor's edges. */
 INLINE void
 clear_outside (MixedRow mixed, Strip strip, int y)
 {
-  UNROLLED (v, VECTORS) {
-    if (strip.start > 0)
-      mixed[v][0] = 0;
-    for (int column = has_row (strip, y) ? strip.end : 0; column <= strip.width + QUAD; column++)
-      mixed[v][column] = 0;
-  }
+  if (strip.start > 0)
+    mixed[0] = 0;
+  for (int column = has_row (strip, y) ? strip.end : 0; column <= strip.width + QUAD; column++)
+    mixed[column] = 0;
 }
 
 INLINE int
 ring_slot (int y)
 {
   return (y + 1) & (QUAD_REACH - 1);
+}
+
+INLINE void
+fetch_block (Tensor tensor, int x, int y, int block)
+{
+  if (tensor.blocks)
+    fetch_early ((global const uchar *) (tensor.data + locate (tensor, x, y, block)));
+}
+
+/* A store waits for its line of the cache too. */
+INLINE void
+fetch_quad (const Targets *targets, int x, int y, int block)
+{
+  fetch_block (targets->pooled, x >> 1, y >> 1, block);
+  UNROLLED (j, QUAD)
+    UNROLLED (i, QUAD)
+      fetch_block (targets->plain, x + i, y + j, block);
 }
 
 /* Ends row @y, and filters the row of quads that it completes, if any. */
@@ -73,24 +103,24 @@ finish_row (MixedRow *ring, Strip strip, int y, global const Weights *weights, i
   clear_outside (ring[ring_slot (y)], strip, y);
   if (top < strip.top || top % QUAD)
     return;
-#pragma nounroll
-  for (int v = 0; v < VECTORS; v++) {
-    const Filter filter = load_filter (weights, inputs, v);
-    const Floats *rows[QUAD_REACH];
 
-    UNROLLED (j, QUAD_REACH)
-      rows[j] = ring[ring_slot (top - 1 + j)][v];
-    for (int column = 0; column < strip.width; column += QUAD) {
-      Quad quad = filter_quad (&filter, rows, column);
+  const Filter filter = load_filter (weights, inputs, 0);
+  const Floats *rows[QUAD_REACH];
 
-      store_quad (targets, strip.size, strip.left + column, top, group * VECTORS + v, &quad);
-    }
+  UNROLLED (j, QUAD_REACH)
+    rows[j] = ring[ring_slot (top - 1 + j)];
+  for (int column = 0; column < strip.width; column += QUAD) {
+    Quad quad = filter_quad (&filter, rows, column);
+
+    fetch_quad (targets, strip.left + column, top + QUAD, group);
+    store_quad (targets, strip.size, strip.left + column, top, group, &quad);
   }
 }
 
-/* The last pixels may lie beyond the row, and beyond the tensor, which has room for that. */
+/* The last pixels may lie beyond the row, and beyond the tensor, which has room for that. The
+ * @turns calls for a row share the fetching of the next one. */
 INLINE void
-mix_row (MixedRow mixed, Tensor source, Strip strip, int y, global const Weights *weights, int ahead)
+mix_row (MixedRow mixed, Tensor source, Strip strip, int y, global const Weights *weights, int turn, int turns)
 {
   for (int column = strip.start; has_row (strip, y) && column < strip.end; column += PIXELS) {
     int place = locate (source, strip.left - 1 + column, y, 0);
@@ -100,11 +130,9 @@ mix_row (MixedRow mixed, Tensor source, Strip strip, int y, global const Weights
     for (int block = 0; block < source.blocks; block++) {
       global const Block *blocks = (global const Block *) source.data + place + block * source.width;
 
-#if AHEAD
-      if (block % AHEAD == ahead % AHEAD || ahead < 0)
-      UNROLLED (p, PIXELS)
-        __builtin_prefetch ((const void *) (size_t) (blocks + source.blocks * source.width + p), 0, 2);
-#endif
+      if (block % turns == turn)
+        UNROLLED (p, PIXELS)
+          fetch_early ((global const uchar *) (blocks + source.blocks * source.width + p));
       UNROLLED (lane, LANES)
         UNROLLED (p, PIXELS)
           add_weighted (&sums, p, blocks[p].lane[lane], weights + 1 + block * LANES + lane);
@@ -120,15 +148,15 @@ run_unit (TENSOR (source), int groups, UNIT_ARGUMENTS)
   const Tensor source = OPEN_TENSOR (source);
   const int parts = cover (groups, TILE_GROUPS), first = get_global_id (0) % parts * TILE_GROUPS;
   const Strip strip = open_strip (source_shape.xy, get_global_id (0) / parts);
-  const int inputs = source_shape.z;
+  const int inputs = source_shape.z, end = min (first + TILE_GROUPS, groups);
   MixedRow rings[TILE_GROUPS][QUAD_REACH];
   OPEN_TARGETS (targets);
 
   for (int y = strip.top - 1; y <= strip.bottom; y++) {
-    for (int group = first; group < min (first + TILE_GROUPS, groups); group++) {
+    for (int group = first; group < end; group++) {
       global const Weights *own = weights + first_row + group * group_rows (inputs);
 
-      mix_row (rings[group - first][ring_slot (y)], source, strip, y, own, group);
+      mix_row (rings[group - first][ring_slot (y)], source, strip, y, own, group - first, end - first);
       finish_row (rings[group - first], strip, y, own, inputs, group, &targets);
     }
   }
@@ -146,10 +174,10 @@ run_heads (HEAD_ARGUMENTS)
   for (int y = strip.top - 1; y <= min (strip.bottom, strip.size.y); y++) {
     const Floats *rows[SIDE];
 
-    mix_row (ring[ring_slot (y)], head.source, strip, y, head.weights, -1);
+    mix_row (ring[ring_slot (y)], head.source, strip, y, head.weights, 0, 1);
     clear_outside (ring[ring_slot (y)], strip, y);
     UNROLLED (j, SIDE)
-      rows[j] = ring[ring_slot (y - 2 + j)][0];
+      rows[j] = ring[ring_slot (y - 2 + j)];
     for (int column = 0; y > strip.top && column < strip.width; column++)
       collect_cell (&head, head.weights, rows, column, strip.left + column, y - 1);
   }
@@ -170,6 +198,7 @@ load_line (Line *line, Plane picture, Strip strip, int y)
   for (int i = 0; i < LINE_VECTORS; i++) {
     int x = start + i * LANES;
 
+    fetch_early (row (picture, y) + LINES_AHEAD * picture.stride + x);
     if (x >= 0 && x + LANES <= length) {
       line->vector[i] = to_floats (load_bytes (row (picture, y) + x));
       continue;

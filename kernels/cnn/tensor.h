@@ -4,11 +4,6 @@
 
 #include "pixel.h"
 
-typedef union {
-  Floats vector;
-  float lane[LANES];
-} Block;
-
 typedef struct {
   global Floats *data;
   int width, height, blocks;

@@ -9,8 +9,8 @@
 
 #define TILE_PIXELS (TILE_WIDTH * TILE_HEIGHT)
 
-/* Being odd, this keeps the filters of two vectors on different banks. */
-#define MIXED_STRIDE (TILE_PIXELS + 1)
+/* Being odd, this keeps the filters of two vectors on different banks, where there is room. */
+#define MIXED_STRIDE (TILE_PIXELS + (WEIGHT_ROWS > 0))
 #define MIXED local
 
 #if WEIGHT_ROWS

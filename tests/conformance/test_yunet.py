@@ -12,6 +12,8 @@ from support import (
     Frame,
     Layout,
     Pipeline,
+    driver,
+    error_of,
     from_rgb,
     grid,
     noise,
@@ -20,6 +22,7 @@ from support import (
     run,
     yunet,
 )
+from support.device import Context
 from support.faces import boxes_of, overlaps, scene
 from support.paths import EXTRA_DATA, YUNET
 from support.yunet import BOX, POINTS, SCORE, Graph, faces_of, opencv_faces, within
@@ -74,6 +77,20 @@ def test_every_cell_of_a_generated_graph(kind, tmp_path):
         for size in (1, 1), (3, 5), (32, 32), (33, 95), (129, 31), (31, 450), (290, 130), (64, 64):
             frame = noise("BGRx", *size)
             assert_every_cell(pipeline.process(frame), graph, bgr_of(frame))
+
+
+def test_a_small_device(tmp_path):
+    graph, frame = Graph(**GRAPHS["odd-channels"]), noise("BGRx", 75, 51)
+    with driver.pretend(group_size=16, local_memory=1024), Context() as small:
+        out = run(launch(graph.save(tmp_path), EVERY_CELL), frame, context=small)
+    assert_every_cell(out, graph, bgr_of(frame))
+
+
+def test_a_frame_too_large_for_the_device_names_the_remedy(tmp_path):
+    model, frame = Graph(**GRAPHS["like-yunet"]).save(tmp_path), noise("BGRx", 512, 512)
+    with driver.pretend(allocation=1_500_000), Context() as small:
+        assert "set max-working-size" in error_of(launch(model), frame, context=small)
+        assert run(launch(model, f"{EVERY_CELL} max-working-size=64"), frame, context=small).rois
 
 
 @grid(3, format=FORMATS)
