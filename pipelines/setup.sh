@@ -90,17 +90,17 @@ is_yunet() {
 }
 
 # Downloads the model to $yunet, unless it is there.
-get_yunet() {
-  local publisher=https://huggingface.co/opencv/face_detection_yunet/resolve/main
-  local url=${CLVISION_YUNET_URL:-$publisher/${yunet##*/}} part=$yunet.$$
+get_yunet() (
+  publisher=https://huggingface.co/opencv/face_detection_yunet/resolve/main
+  url=${CLVISION_YUNET_URL:-$publisher/${yunet##*/}} part=$yunet.$$
 
   ! is_yunet "$yunet" || return 0
   echo "Downloading YuNet (Shiqi Yu, MIT licence) from $url"
-  if curl -fsSL --max-time 120 --max-filesize 1M --create-dirs -o "$part" "$url"; then
+  trap 'rm -f -- "$part"' EXIT
+  if curl -fsSL --max-time 120 --max-filesize 1M --create-dirs -o "$part" --url "$url"; then
     is_yunet "$part" && mv -- "$part" "$yunet" && return
     echo "That is not the expected file: its SHA-256 differs." >&2
   fi
-  rm -f -- "$part"
   echo "YuNet was not installed. CLVISION_YUNET_URL can name another copy of it." >&2
   return 1
-}
+)

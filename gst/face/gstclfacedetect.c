@@ -6,7 +6,9 @@
  * type "face", and draws an ellipse around each unless display is false.
  *
  * It reads OpenCV's Haar and LBP cascades, with windows of up to 256 pixels a side, and gives the
- * boxes of detectMultiScale. docs/faces.md says more.
+ * boxes of detectMultiScale. With model, it runs the YuNet network instead, which also finds turned
+ * and shaded faces, and gives each a score and five landmarks. YuNet misses faces over about 450
+ * pixels high, so set max-working-size for close-ups. docs/faces.md says more.
  *
  * gst-launch-1.0 v4l2src ! clfacedetect ! videoconvert ! autovideosink
  */
