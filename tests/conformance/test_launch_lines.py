@@ -1,6 +1,7 @@
 """Every launch line in the doc comments and the docs runs.
 
-Cameras and media files become a test source, and windows and output files a fakesink.
+Cameras and media files become a test source, and windows and output files a fakesink. A model
+becomes a generated one.
 """
 
 import re
@@ -10,6 +11,7 @@ import pytest
 
 from support import ROOT, Launch
 from support.elements import ELEMENTS
+from support.yunet import Graph
 
 pytestmark = pytest.mark.one_tuning
 
@@ -56,7 +58,8 @@ def all_lines():
 
 
 @pytest.mark.parametrize("line", all_lines())
-def test_a_launch_line_runs(line, monkeypatch):
+def test_a_launch_line_runs(line, monkeypatch, tmp_path):
+    line = re.sub(r"\bmodel=\S+\.onnx", f"model={Graph().save(tmp_path)}", line)
     monkeypatch.chdir(ROOT)
     with Launch(with_test_ends(line)) as pipeline:
         pipeline.wait_for_end()
