@@ -127,10 +127,10 @@ INLINE Sums
 shift_in (Sums samples, Sum neighbour, int side)
 {
 #if NATIVE_VECTORS
-#define UP(i, n) (15 + (i))
+#define UP(i, n) (LANES - 1 + (i))
 #define DOWN(i, n) (1 + (i))
-  return side < 0 ? __builtin_shufflevector ((Sums) neighbour, samples, SIXTEEN (UP, 0))
-                  : __builtin_shufflevector (samples, (Sums) neighbour, SIXTEEN (DOWN, 0));
+  return side < 0 ? __builtin_shufflevector ((Sums) neighbour, samples, EVERY_LANE (UP, 0))
+                  : __builtin_shufflevector (samples, (Sums) neighbour, EVERY_LANE (DOWN, 0));
 #else
   union {
     Sums vector;
@@ -260,7 +260,7 @@ fetch_next_lines (constant Layout *layout, const Plane *planes, int plane, int x
   int size = layout->record_size[plane], n_lines = count_lines (layout, plane);
 
   UNROLLED (j, 2)
-    UNROLLED (n, 2)
+    UNROLLED (n, 4)
       if (j < n_lines && n * CACHE_LINE < size * LANES)
         fetch_early (row (planes[plane], n_lines * (y + 1) + j) + x * size + n * CACHE_LINE);
 }

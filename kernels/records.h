@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Interleaved data, such as pairs of pixels, taken apart into vectors and put together again.
  *
- * A record is 1, 2, 4, 6 or 8 bytes, known at build time. Native vectors must have 16 lanes. */
+ * A record is 1, 2, 4, 6 or 8 bytes, known at build time. Native vectors have 16 or 32 lanes. */
 
 #include "pixel.h"
 
@@ -51,34 +51,49 @@ typedef union {
 
 #define FOUR(f, i, n) f (i, n), f (i + 1, n), f (i + 2, n), f (i + 3, n)
 #define SIXTEEN(f, n) FOUR (f, 0, n), FOUR (f, 4, n), FOUR (f, 8, n), FOUR (f, 12, n)
-#define MIX(a, b, f, n) settle (__builtin_shufflevector (a, b, SIXTEEN (f, n)))
+#if LANES == 16
+#define EVERY_LANE SIXTEEN
+#else
+#define EVERY_LANE(f, n) \
+  SIXTEEN (f, n), FOUR (f, 16, n), FOUR (f, 20, n), FOUR (f, 24, n), FOUR (f, 28, n)
+#endif
+#define MIX(a, b, f, n) settle (__builtin_shufflevector (a, b, EVERY_LANE (f, n)))
+
+/* Shuffles are cheap within each block of eight words, and for whole blocks. So whole blocks move
+ * first, until the blocks at one place of all vectors hold the same eight records. Lane i of vector
+ * n then has the word DEALT (i, n, words) of memory, and GATHERED is the way back. */
+#define DEALT(i, n, words) (((i) / 8 * (words) + (n)) * 8 + (i) % 8)
+#define GATHERED(i, n, words) \
+  (((n) *LANES + (i)) / 8 % (words) *LANES + ((n) *LANES + (i)) / 8 / (words) *8 + (i) % 8)
+#define DEALT_3(i, n) DEALT (i, n, 3)
+#define DEALT_4(i, n) DEALT (i, n, 4)
+#define GATHERED_3(i, n) GATHERED (i, n, 3)
+#define GATHERED_4(i, n) GATHERED (i, n, 4)
+#define SAME(i, n) ((n) *LANES + (i))
+#define JOIN(a, b) __builtin_shufflevector (a, b, EVERY_LANE (SAME, 0), EVERY_LANE (SAME, 1))
+#define PICK(v, f, n) MIX (JOIN (v[0], v[1]), JOIN (v[2], v[3]), f, n)
 
 /* Two words: the even or odd ones of both vectors, and the reverse. */
 #define APART(i, n) (2 * (i) + (n))
-#define TOGETHER(i, n) ((i) % 2 * 16 + 8 * (n) + (i) / 2)
+#define TOGETHER(i, n) ((i) % 2 * LANES + LANES / 2 * (n) + (i) / 2)
 
-/* Four words go in steps that are single instructions: within each half of a vector, a zip turns
- * the five bits of a word's place among the four vectors by one. */
-#define ZIPPED(i, n) ((i) % 2 * 16 + (i) / 8 * 8 + (n) *4 + (i) % 8 / 2)
-#define HALVES(i, n) ((i) / 8 * 16 + (n) *8 + (i) % 8)
-
-/* Three words: eight records fill three halves of vectors, and at each place of a half the three
- * hold different words. So blending them gathers a word, in an order that one shuffle puts right.
- */
-#define BLENDED(i, n) ((i) + 16 * ((i) % 8 % 3 == (n) % 3))
+/* Three words: at each place of a block, the three vectors hold different words. So blending them
+ * collects a word, in an order that one shuffle puts right. */
+#define BLENDED(i, n) ((i) + LANES * ((i) % 8 % 3 == (n) % 3))
 #define SORTED(i, n) ((i) / 8 * 8 + (3 * (i) + (n)) % 8)
 #define UNSORTED(i, n) ((i) / 8 * 8 + 3 * ((i) + 8 - (n)) % 8)
-#define LOW_HIGH(i, n) ((i) + (i) / 8 * 16)
-#define HIGH_LOW(i, n) ((i) + 8)
 #define SORT(v, f, n) MIX (v, v, f, n)
 #define BLEND(v, n) MIX (MIX (v[0], v[1], BLENDED, (n) + 1), v[2], BLENDED, (n) + 2)
+
+/* Four words: a zip turns the five bits of a word's place among the four blocks by one. */
+#define ZIPPED(i, n) ((i) % 2 * LANES + (i) / 8 * 8 + (n) *4 + (i) % 8 / 2)
 
 /* Keeps the compiler from merging the steps into a shuffle that it then does badly. */
 INLINE Ushorts
 settle (Ushorts value)
 {
-#ifdef __AVX2__
-  __asm__("" : "+x"(value));
+#if defined(__AVX512BW__) || (defined(__AVX2__) && LANES == 16)
+  __asm__("" : "+v"(value));
 #endif
   return value;
 }
@@ -106,18 +121,17 @@ unpack_words (Records *records, const Packed *packed, int words)
     word[0] = MIX (v[0], v[1], APART, 0);
     word[1] = MIX (v[0], v[1], APART, 1);
   } else if (words == 3) {
-    const Ushorts thirds[] = { MIX (v[0], v[1], LOW_HIGH, 0), MIX (v[0], v[2], HIGH_LOW, 0),
-      MIX (v[1], v[2], LOW_HIGH, 0) };
+    const Ushorts thirds[] = { PICK (v, DEALT_3, 0), PICK (v, DEALT_3, 1), PICK (v, DEALT_3, 2) };
     const Ushorts mixed[] = { BLEND (thirds, 0), BLEND (thirds, 1), BLEND (thirds, 2) };
 
     word[0] = SORT (mixed[0], SORTED, 0);
     word[1] = SORT (mixed[1], SORTED, 1);
     word[2] = SORT (mixed[2], SORTED, 2);
   } else {
-    UNROLLED (n, 2) {
-      word[2 * n] = MIX (v[n], v[n + 2], HALVES, 0);
-      word[2 * n + 1] = MIX (v[n], v[n + 2], HALVES, 1);
-    }
+    word[0] = PICK (v, DEALT_4, 0);
+    word[1] = PICK (v, DEALT_4, 1);
+    word[2] = PICK (v, DEALT_4, 2);
+    word[3] = PICK (v, DEALT_4, 3);
     UNROLLED (step, 3)
       zip (word);
   }
@@ -137,18 +151,18 @@ pack_words (Packed *packed, const Records *records, int words)
   } else if (words == 3) {
     const Ushorts mixed[] = { SORT (word[0], UNSORTED, 0), SORT (word[1], UNSORTED, 1),
       SORT (word[2], UNSORTED, 2) };
-    const Ushorts thirds[] = { BLEND (mixed, 0), BLEND (mixed, 1), BLEND (mixed, 2) };
+    const Ushorts thirds[MAX_WORDS] = { BLEND (mixed, 0), BLEND (mixed, 1), BLEND (mixed, 2) };
 
-    v[0] = MIX (thirds[0], thirds[1], HALVES, 0);
-    v[1] = MIX (thirds[2], thirds[0], LOW_HIGH, 0);
-    v[2] = MIX (thirds[1], thirds[2], HALVES, 1);
+    v[0] = PICK (thirds, GATHERED_3, 0);
+    v[1] = PICK (thirds, GATHERED_3, 1);
+    v[2] = PICK (thirds, GATHERED_3, 2);
   } else {
     UNROLLED (step, 2)
       zip (word);
-    UNROLLED (n, 2) {
-      v[n] = MIX (word[2 * n], word[2 * n + 1], HALVES, 0);
-      v[n + 2] = MIX (word[2 * n], word[2 * n + 1], HALVES, 1);
-    }
+    v[0] = PICK (word, GATHERED_4, 0);
+    v[1] = PICK (word, GATHERED_4, 1);
+    v[2] = PICK (word, GATHERED_4, 2);
+    v[3] = PICK (word, GATHERED_4, 3);
   }
 }
 

@@ -126,6 +126,7 @@ enqueue (GstCLJob *job, const GstCLCommand *command, gboolean marked)
       gst_cl_storage_record (use->storage, queue, use->write, event);
   }
   job->busy = TRUE;
+  job->awaited |= event != NULL;
   gst_cl_event_replace (&flight->done, event);
   if (job->stream->profiled) {
     Timed timed = { g_intern_string (command->label), event };
@@ -147,6 +148,7 @@ gst_cl_job_enqueue (GstCLJob *job, const GstCLCommand *command)
 static void
 flush (GstCLJob *job)
 {
+  job->awaited = FALSE;
   if (job->error || !GST_CL_CALL (&job->error, clFlush, job->stream->compute))
     clFinish (job->stream->compute);
 }
@@ -161,7 +163,8 @@ gst_cl_job_end_commands (GstCLJob *job)
   if (!*done && !job->error &&
       (job->context->device->shared_memory || job->unmarked_frames == MAX_UNMARKED_FRAMES))
     GST_CL_CALL (&job->error, clEnqueueMarkerWithWaitList, job->stream->compute, 0, NULL, done);
-  flush (job);
+  if (*done || job->awaited || job->error)
+    flush (job);
   job->unmarked_frames = *done ? 0 : job->unmarked_frames + 1;
   job->busy = FALSE;
   return *done;

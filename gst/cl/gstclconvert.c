@@ -124,6 +124,7 @@ void
 gst_cl_convert (GstCLJob *job, const GstCLImage *source, const GstCLImage *target)
 {
   const GstCLFormat *from = &source->format, *to = &target->format;
+  const GstCLDevice *device = job->context->device;
 
   if (job->error)
     return;
@@ -137,11 +138,14 @@ gst_cl_convert (GstCLJob *job, const GstCLImage *source, const GstCLImage *targe
     gst_cl_job_fail (job, "Only pictures of one size can be converted into each other");
     return;
   }
-  if (!job->context->device->gpu_shapes && reorder (job, source, target))
+  if (!device->gpu_shapes && reorder (job, source, target))
     return;
 
   GstCLKernel *kernel = gst_cl_kernel_new (job, "convert.cl", "convert");
-  gint lanes = gst_cl_kernel_set_lanes (kernel, 2, job->context->device->native_vectors ? 16 : 4);
+  gint lanes = gst_cl_kernel_set_lanes (kernel, 2,
+      !device->native_vectors          ? 4
+          : device->vector_words >= 16 ? 32
+                                       : 16);
   gint pairs = gst_cl_cover (from->width, 2), rows = gst_cl_cover (from->height, 2);
   GstCLColorMatrix matrix = gst_cl_color_matrix (from, to);
   Layout in = get_layout (from), out = get_layout (to);

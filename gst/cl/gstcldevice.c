@@ -55,6 +55,7 @@ describe_device (cl_platform_id platform, cl_device_id id, GError **error)
           DEVICE_INFO (CL_DEVICE_COMPILER_AVAILABLE, compiler) &&
           DEVICE_INFO (CL_DEVICE_HOST_UNIFIED_MEMORY, unified) &&
           DEVICE_INFO (CL_DEVICE_MAX_COMPUTE_UNITS, device->compute_units) &&
+          DEVICE_INFO (CL_DEVICE_NATIVE_VECTOR_WIDTH_INT, device->vector_words) &&
           DEVICE_INFO (CL_DEVICE_MAX_WORK_GROUP_SIZE, device->max_group_size) &&
           DEVICE_INFO (CL_DEVICE_MAX_WORK_ITEM_SIZES, extent) &&
           DEVICE_INFO (CL_DEVICE_LOCAL_MEM_SIZE, device->local_memory) &&

@@ -21,6 +21,7 @@ typedef struct {
   gchar *driver; /* platform, device and driver versions: whatever a built program depends on */
 
   guint compute_units;
+  guint vector_words; /* of 32 bits, in a register */
   gsize max_group_size; /* work-items in a group */
   gsize max_group_extent[2]; /* and along x and y */
   guint64 local_memory; /* bytes */

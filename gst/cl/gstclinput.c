@@ -30,7 +30,7 @@ get_layout (const GstCLInput *input, GstVideoInfo *layout)
 {
   const GstVideoMeta *meta = gst_buffer_get_video_meta (input->buffer);
 
-  gst_cl_format_get_layout (&input->format, layout);
+  *layout = input->plain.layout;
   for (guint i = 0; meta && i < GST_VIDEO_INFO_N_PLANES (layout); i++) {
     layout->offset[i] = meta->offset[i];
     layout->stride[i] = meta->stride[i];
@@ -40,19 +40,19 @@ get_layout (const GstCLInput *input, GstVideoInfo *layout)
 gboolean
 gst_cl_input_has_default_layout (const GstCLInput *input)
 {
-  GstVideoInfo actual, usual;
+  const GstVideoInfo *usual = &input->plain.layout;
+  GstVideoInfo actual;
 
   get_layout (input, &actual);
-  gst_cl_format_get_layout (&input->format, &usual);
-  return memcmp (actual.offset, usual.offset, sizeof usual.offset) == 0 &&
-      memcmp (actual.stride, usual.stride, sizeof usual.stride) == 0;
+  return memcmp (actual.offset, usual->offset, sizeof actual.offset) == 0 &&
+      memcmp (actual.stride, usual->stride, sizeof actual.stride) == 0;
 }
 
 static gboolean
 check_buffer (const GstCLInput *input, GError **error)
 {
   const GstVideoMeta *meta = gst_buffer_get_video_meta (input->buffer);
-  GstCLImage image = gst_cl_image_describe (&input->format, NULL);
+  GstCLImage image = input->plain.image;
   gsize size = gst_buffer_get_size (input->buffer);
   GstVideoInfo layout;
 
@@ -87,7 +87,7 @@ suits_kernels (const GstCLPlane *plane, guintptr address, gint stride)
 gboolean
 gst_cl_job_view_input (GstCLJob *job, const GstCLInput *input, gboolean write, GstCLImage *image)
 {
-  GstCLImage view = gst_cl_image_describe (&input->format, NULL);
+  GstCLImage view = input->plain.image;
   GstVideoInfo layout;
 
   if (job->error || !check_buffer (input, &job->error))
@@ -202,30 +202,14 @@ gst_cl_job_release_input (GstCLJob *job, GstCLInput *input, cl_event done)
 
 /* Staging */
 
-static void
-copy_rows (const GstVideoFrame *frame, const GstCLImage *image, guint8 *data)
-{
-  for (gint i = 0; i < image->n_planes; i++) {
-    const GstCLPlane *plane = &image->planes[i];
-    const guint8 *source = frame->data[i];
-    gssize stride = frame->info.stride[i];
-    gsize size = gst_cl_plane_get_row_size (plane);
-
-    if (stride == plane->stride) {
-      memcpy (data + plane->offset, source, get_extent (plane, plane->stride).end);
-      continue;
-    }
-    for (gssize y = 0; y < plane->height; y++)
-      memcpy (data + plane->offset + y * plane->stride, source + y * stride, size);
-  }
-}
-
 /* The copy takes the input's place, so elements downstream find the frame on the device. */
 static GstBuffer *
 stage (GstCLJob *job, GstCLInput *input, const GstVideoFrame *frame, gsize size)
 {
   if (!input->staging)
     input->staging = gst_cl_allocator_new (job->context, job->element);
+  if (!job->copier)
+    job->copier = gst_cl_copier_new ();
 
   GstBuffer *staged = gst_buffer_new_allocate (input->staging, size, NULL);
   GstCLStorage *storage =
@@ -233,7 +217,7 @@ stage (GstCLJob *job, GstCLInput *input, const GstVideoFrame *frame, gsize size)
   guint8 *data = gst_cl_storage_map (storage, TRUE, &job->error);
 
   if (data) {
-    copy_rows (frame, &input->image, data);
+    gst_cl_copier_run (job->copier, frame, &input->image, data);
     gst_cl_storage_unmap (storage, TRUE);
   }
   gst_cl_meta_copy (staged, input->buffer, &(GstCLMetaChange){ &input->format, &input->format });
@@ -250,8 +234,8 @@ gst_cl_job_nth_input (GstCLJob *job, guint index)
   if (input->image.n_planes || gst_cl_job_view_input (job, input, FALSE, &input->image))
     return &input->image;
 
-  input->image = gst_cl_image_describe (&input->format, NULL);
-  gst_cl_format_get_layout (&input->format, &layout);
+  input->image = input->plain.image;
+  layout = input->plain.layout;
   if (job->error)
     return &input->image;
 

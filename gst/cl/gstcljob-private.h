@@ -2,6 +2,7 @@
 /* The inside of a job. Each part is managed by the file that is named above it. */
 #pragma once
 
+#include "gstclcopier.h"
 #include "gstclmemory-private.h"
 #include "gstclsettings.h"
 
@@ -19,8 +20,15 @@ typedef struct {
 /* Host memory that the device reads where it lies. */
 typedef struct _GstCLLoan GstCLLoan;
 
+/* A format's default layout. */
+typedef struct {
+  GstCLImage image; /* without storage */
+  GstVideoInfo layout;
+} GstCLPlain;
+
 typedef struct {
   GstCLFormat format;
+  GstCLPlain plain;
   GstBuffer *buffer;
   GstCLImage image; /* without planes until the element asks for it */
   GstCLLoan *loan;
@@ -44,6 +52,7 @@ struct _GstCLJob {
   GstCLFlight flights[GST_CL_FRAMES_IN_FLIGHT]; /* this frame's first, then from old to new */
   gboolean busy; /* commands have been enqueued since the last wait */
   guint unmarked_frames; /* in the first flight, which goes on until an event marks its end */
+  gboolean awaited; /* one of them has an event, so they have to be sent off */
   GstCLStorage *readback;
 
   /* gstclscratch.c */
@@ -54,10 +63,12 @@ struct _GstCLJob {
   GstCLInput *inputs;
   guint n_inputs;
   GThreadPool *returner; /* gives loans back */
+  GstCLCopier *copier;
 
   /* gstcloutput.c */
   GstAllocator *allocator;
   GstCLFormat output_format;
+  GstCLPlain plain_output;
   gboolean any_layout; /* downstream reads GstVideoMeta */
   struct {
     GstBuffer *buffer; /* NULL while the input goes out */
@@ -71,6 +82,7 @@ struct _GstCLJob {
 
   /* gstclkernel.c */
   GHashTable *sources, *kernels;
+  GstCLKernel *spare_kernel;
 };
 
 /* gstcljob.c */
@@ -116,6 +128,10 @@ cl_event gst_cl_job_end_commands (GstCLJob *job);
 
 /* Waits for all frames. */
 void gst_cl_job_clear_commands (GstCLJob *job);
+
+/* gstclkernel.c */
+
+void gst_cl_job_clear_kernels (GstCLJob *job);
 
 /* gstclscratch.c */
 

@@ -29,17 +29,24 @@ gst_cl_job_free (GstCLJob *job)
   gst_cl_job_clear_commands (job);
   if (job->returner)
     g_thread_pool_free (job->returner, FALSE, TRUE);
+  g_clear_pointer (&job->copier, gst_cl_copier_free);
   if (job->info->clear_state)
     job->info->clear_state (job->state);
   g_free (job->state);
   gst_cl_job_clear_scratch (job);
   clear_inputs (job);
-  g_clear_pointer (&job->kernels, g_hash_table_unref);
-  g_clear_pointer (&job->sources, g_hash_table_unref);
+  gst_cl_job_clear_kernels (job);
   g_ptr_array_unref (job->kept);
   gst_object_unref (job->allocator);
   gst_object_unref (job->context);
   g_free (job);
+}
+
+static void
+describe_plain (GstCLPlain *plain, const GstCLFormat *format)
+{
+  plain->image = gst_cl_image_describe (format, NULL);
+  gst_cl_format_get_layout (format, &plain->layout);
 }
 
 void
@@ -57,9 +64,12 @@ gst_cl_job_set_formats (
     job->n_inputs = n_inputs;
     job->first = TRUE;
   }
-  for (guint i = 0; i < n_inputs; i++)
+  for (guint i = 0; i < n_inputs; i++) {
     job->inputs[i].format = inputs[i];
+    describe_plain (&job->inputs[i].plain, &inputs[i]);
+  }
   job->output_format = *output;
+  describe_plain (&job->plain_output, output);
 }
 
 GstBuffer *

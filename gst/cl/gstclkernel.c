@@ -23,7 +23,6 @@ struct _GstCLKernel {
   GstCLJob *job;
   const GstCLSource *source;
   const gchar *name;
-  GString *options;
   gint lanes, alignment;
   gint tile[2];
   gsize group[2], extent[2];
@@ -31,6 +30,9 @@ struct _GstCLKernel {
   cl_kernel handle;
 
   guint n_arguments, n_uses;
+
+  /* These are not cleared for the next launch. */
+  GString *options;
   GstCLUse uses[MAX_ARGUMENTS];
   Argument arguments[MAX_ARGUMENTS];
 };
@@ -50,17 +52,49 @@ free_built (gpointer data)
   g_free (built);
 }
 
+static GstCLKernel *
+new_kernel (void)
+{
+  GstCLKernel *self = g_new (GstCLKernel, 1);
+
+  self->options = g_string_new (NULL);
+  return self;
+}
+
+static void
+free_kernel (GstCLKernel *self)
+{
+  g_string_free (self->options, TRUE);
+  g_free (self);
+}
+
+/* The job keeps it for the next launch, since so large a block is slow to allocate. */
+static void
+end_kernel (GstCLKernel *self)
+{
+  g_clear_pointer (&self->job->spare_kernel, free_kernel);
+  self->job->spare_kernel = self;
+}
+
+void
+gst_cl_job_clear_kernels (GstCLJob *job)
+{
+  g_clear_pointer (&job->spare_kernel, free_kernel);
+  g_clear_pointer (&job->kernels, g_hash_table_unref);
+  g_clear_pointer (&job->sources, g_hash_table_unref);
+}
+
 GstCLKernel *
 gst_cl_kernel_new_from_source (GstCLJob *job, const GstCLSource *source, const gchar *name)
 {
-  GstCLKernel *self = g_new (GstCLKernel, 1);
+  GstCLKernel *self = job->spare_kernel ? g_steal_pointer (&job->spare_kernel) : new_kernel ();
   gboolean gpu = job->context->device->gpu_shapes;
 
-  memset (self, 0, offsetof (GstCLKernel, uses));
+  memset (self, 0, offsetof (GstCLKernel, options));
   self->job = job;
   self->source = source;
   self->name = name;
-  self->options = g_string_new ("-cl-std=CL1.2 -w"); /* PoCL would count warnings on stderr */
+  g_string_assign (self->options, "-cl-std=CL1.2 -w"); /* PoCL would count warnings on stderr */
   self->alignment = MAX_ALIGNMENT;
   gst_cl_kernel_set_lanes (self, 4, 16);
   gst_cl_kernel_set_group (self, gpu ? 32 : 1, gpu ? 8 : 1);
@@ -88,16 +122,28 @@ gst_cl_kernel_define (GstCLKernel *self, const gchar *name, gint value)
   gst_cl_kernel_define_list (self, name, &value, 1);
 }
 
+/* This runs for every launch, where printf would take longer than the driver. */
+static void
+append_digits (GString *text, guint32 value)
+{
+  guint32 place = 1;
+
+  while (value / place >= 10)
+    place *= 10;
+  for (; place > 0; place /= 10)
+    g_string_append_c (text, (gchar) ('0' + value / place % 10));
+}
+
 void
 gst_cl_kernel_define_list (GstCLKernel *self, const gchar *name, const gint *values, guint n_values)
 {
   g_string_append (self->options, " -D");
   g_string_append (self->options, name);
   for (guint i = 0; i < n_values; i++) {
-    gchar text[16];
-
-    g_snprintf (text, sizeof text, "%c%d", i ? ',' : '=', values[i]);
-    g_string_append (self->options, text);
+    g_string_append_c (self->options, i ? ',' : '=');
+    if (values[i] < 0)
+      g_string_append_c (self->options, '-');
+    append_digits (self->options, ABS ((gint64) values[i]));
   }
 }
 
@@ -280,18 +326,11 @@ build (GstCLKernel *self)
   return built;
 }
 
-static void
-free_kernel (GstCLKernel *self)
-{
-  g_string_free (self->options, TRUE);
-  g_free (self);
-}
-
 void
 gst_cl_kernel_prepare (GstCLKernel *self)
 {
   build (self);
-  free_kernel (self);
+  end_kernel (self);
 }
 
 cl_program
@@ -303,7 +342,7 @@ gst_cl_kernel_build_program (GstCLKernel *self)
   complete_options (self);
   if (!job->error)
     program = gst_cl_program_get (job->context, self->source, self->options->str, &job->error);
-  free_kernel (self);
+  end_kernel (self);
   return program;
 }
 
@@ -324,8 +363,8 @@ enqueue (gconstpointer data, cl_command_queue queue, cl_uint n_after, const cl_e
 {
   const GstCLKernel *self = data;
 
-  return clEnqueueNDRangeKernel (
-      queue, self->handle, 2, NULL, self->extent, self->any_group ? NULL : self->group, n_after, after, event);
+  return clEnqueueNDRangeKernel (queue, self->handle, 2, NULL, self->extent,
+      self->any_group ? NULL : self->group, n_after, after, event);
 }
 
 static void
@@ -354,7 +393,7 @@ launch (GstCLKernel *self, gint columns, gint rows, gboolean of_groups)
     gst_cl_context_count (job->context, GST_CL_COUNT_LAUNCHES, 0);
     g_prefix_error (&job->error, "Kernel %s of %s: ", self->name, self->source->name);
   }
-  free_kernel (self);
+  end_kernel (self);
 }
 
 void

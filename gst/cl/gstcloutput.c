@@ -21,15 +21,14 @@ has_padding (const GstCLImage *image, gsize size)
 static const GstCLImage *
 allocate (GstCLJob *job)
 {
-  GstVideoInfo layout;
+  gsize size = job->plain_output.layout.size;
 
   if (job->output.image.n_planes)
     return &job->output.image;
 
   /* Meta that the element has added to an output that was still the input is kept. */
   g_autoptr (GstBuffer) earlier = g_steal_pointer (&job->output.buffer);
-  gst_cl_format_get_layout (&job->output_format, &layout);
-  job->output.buffer = gst_buffer_new_allocate (job->allocator, layout.size, NULL);
+  job->output.buffer = gst_buffer_new_allocate (job->allocator, size, NULL);
   if (earlier)
     gst_cl_meta_copy (job->output.buffer, earlier,
         &(GstCLMetaChange){ &job->output_format, &job->output_format });
@@ -39,13 +38,15 @@ allocate (GstCLJob *job)
       gst_cl_memory_get_storage (gst_buffer_peek_memory (job->output.buffer, 0), job->context);
   gboolean fresh = !gst_cl_storage_get_handle (storage);
 
-  job->output.image = gst_cl_image_describe (&job->output_format, storage);
+  job->output.image = job->plain_output.image;
+  for (gint i = 0; i < job->output.image.n_planes; i++)
+    job->output.image.planes[i].storage = storage;
   if (!job->error)
     gst_cl_storage_acquire (storage, job->stream, TRUE, &job->error);
 
   /* No kernel writes the padding, which would otherwise carry old device memory into files. */
-  if (fresh && has_padding (&job->output.image, layout.size))
-    gst_cl_job_fill (job, storage, 0, 0, layout.size);
+  if (fresh && has_padding (&job->output.image, size))
+    gst_cl_job_fill (job, storage, 0, 0, size);
   return &job->output.image;
 }
 

@@ -8,6 +8,7 @@ library_sources = files(
   'gstclcommand.c',
   'gstclcontext.c',
   'gstclconvert.c',
+  'gstclcopier.c',
   'gstcldebug.c',
   'gstcldevice.c',
   'gstclelement.c',

@@ -9,6 +9,7 @@ from support import (
     FORMATS,
     RGB_FORMATS,
     Frame,
+    Layout,
     assert_close,
     error_of,
     grid,
@@ -231,3 +232,13 @@ def test_a_colour_space_is_reached_from_a_camera_format():
 @pytest.mark.one_tuning
 def test_it_does_not_scale():
     assert "not-negotiated" in error_of("clcvtcolor ! video/x-raw,width=9", noise("RGB", 8, 8))
+
+
+@pytest.mark.parametrize("padding", [0, 7])
+def test_large_frames_from_the_host_arrive_whole(padding):
+    """Several threads share their copy."""
+    frames = [
+        noise("NV12", 1920, 1081, seed).but(layout=Layout(padding=padding)) for seed in range(3)
+    ]
+    for frame, out in zip(frames, run("clcvtcolor ! video/x-raw,format=I420", frames), strict=True):
+        assert_close(out, {name: frame[name] for name in "YUV"}, 0)
