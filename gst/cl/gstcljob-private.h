@@ -56,8 +56,8 @@ struct _GstCLJob {
   GstCLStorage *readback;
 
   /* gstclscratch.c */
-  GArray *scratch, *tables;
-  guint n_scratch, n_tables; /* used so far in this frame */
+  GArray *scratch, *tables, *counters;
+  guint n_scratch, n_tables, n_counters; /* used so far in this frame */
 
   /* gstclinput.c */
   GstCLInput *inputs;

@@ -78,7 +78,7 @@ gst_cl_job_run (GstCLJob *job, const GstCLSettings *settings, gboolean prepare, 
 {
   job->settings = settings;
   job->segment = segment;
-  job->n_scratch = job->n_tables = 0;
+  job->n_scratch = job->n_tables = job->n_counters = 0;
   for (guint i = 0; i < job->n_inputs; i++)
     job->inputs[i].buffer = g_steal_pointer (&buffers[i]);
   gst_cl_job_begin_commands (job);

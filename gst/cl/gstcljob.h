@@ -93,6 +93,14 @@ const GstCLPlane *gst_cl_job_scratch_plane (
     GstCLJob *job, gint width, gint height, gint channels, GstCLType type);
 const GstCLImage *gst_cl_job_scratch_image (GstCLJob *job, const GstCLFormat *format);
 
+/* Zeros to count into, without a fill, which costs a GPU more than a kernel. In return, a kernel
+ * must zero as much of .next, which the next frame gets. */
+typedef struct {
+  GstCLStorage *present, *next;
+} GstCLCounters;
+
+GstCLCounters gst_cl_job_counters (GstCLJob *job, gsize size);
+
 /* A buffer that holds @data. It is sent again only when it differs from the last frame's. */
 GstCLStorage *gst_cl_job_table (GstCLJob *job, gconstpointer data, gsize size);
 

@@ -7,6 +7,7 @@
 typedef struct {
   GstCLStorage *storage;
   GBytes *contents; /* of a table */
+  gsize zeros; /* bytes at the start of counters */
 } Slot;
 
 GstCLStorage *
@@ -27,6 +28,7 @@ clear_slot (gpointer data)
 
   g_clear_pointer (&slot->storage, gst_cl_storage_free);
   g_clear_pointer (&slot->contents, g_bytes_unref);
+  slot->zeros = 0;
 }
 
 void
@@ -34,6 +36,7 @@ gst_cl_job_clear_scratch (GstCLJob *job)
 {
   g_clear_pointer (&job->scratch, g_array_unref);
   g_clear_pointer (&job->tables, g_array_unref);
+  g_clear_pointer (&job->counters, g_array_unref);
 }
 
 static Slot *
@@ -57,6 +60,20 @@ GstCLStorage *
 gst_cl_job_scratch (GstCLJob *job, gsize size)
 {
   return take_slot (job, &job->scratch, job->n_scratch++, size)->storage;
+}
+
+GstCLCounters
+gst_cl_job_counters (GstCLJob *job, gsize size)
+{
+  take_slot (job, &job->counters, job->n_counters++, size);
+
+  Slot *next = take_slot (job, &job->counters, job->n_counters++, size), present = next[-1];
+
+  if (present.zeros < size)
+    gst_cl_job_fill (job, present.storage, 0, 0, size);
+  next[-1] = (Slot){ next->storage, .zeros = size };
+  *next = (Slot){ present.storage };
+  return (GstCLCounters){ present.storage, next[-1].storage };
 }
 
 const GstCLPlane *

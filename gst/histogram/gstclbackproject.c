@@ -106,20 +106,19 @@ learn (GstCLJob *job, const GstCLBins *bins, gint total, const GArray *boxes)
 {
   State *state = gst_cl_job_get_state (job);
   gsize size = sizeof (guint32) * total;
-  GstCLStorage *storage = gst_cl_job_scratch (job, size);
+  GstCLCounters counters = gst_cl_job_counters (job, size);
   g_autofree guint32 *counts = g_malloc (size);
   guint32 most = 1;
 
-  gst_cl_job_fill (job, storage, 0, 0, size);
   for (guint i = 0; i < boxes->len; i++) {
     const GstVideoRectangle *box = &g_array_index (boxes, GstVideoRectangle, i);
     GstCLBins part = *bins;
 
     for (GstCLChannel *channel = part.channels; channel < part.channels + part.count; channel++)
       channel->plane = gst_cl_plane_crop (&channel->plane, box->x, box->y, box->w, box->h);
-    gst_cl_bins_count (job, &part, storage);
+    gst_cl_bins_count (job, &part, counters);
   }
-  gst_cl_job_read (job, storage, 0, counts, size);
+  gst_cl_job_read (job, counters.present, 0, counts, size);
   if (gst_cl_job_has_failed (job))
     return;
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstclbins.h"
 
+#include <gst/ops/gstcllevels.h>
+
 enum {
   Y = 1 << 0,
   U = 1 << 1,
@@ -111,7 +113,7 @@ new_kernel (GstCLJob *job, const GstCLBins *self, const gchar *name)
 }
 
 void
-gst_cl_bins_count (GstCLJob *job, const GstCLBins *self, GstCLStorage *counts)
+gst_cl_bins_count (GstCLJob *job, const GstCLBins *self, GstCLCounters counts)
 {
   const GstCLDevice *device = gst_cl_job_get_device (job);
   gint total = gst_cl_bins_get_total (job, self);
@@ -119,12 +121,11 @@ gst_cl_bins_count (GstCLJob *job, const GstCLBins *self, GstCLStorage *counts)
   GstCLKernel *kernel = new_kernel (job, self, "count_jointly");
 
   gst_cl_kernel_define (kernel, "LOCALLY", fits);
-  gst_cl_kernel_add_write (kernel, counts);
+  gst_cl_kernel_add_write (kernel, counts.present);
+  gst_cl_kernel_add_write (kernel, counts.next);
   gst_cl_kernel_add_int (kernel, total);
   gst_cl_kernel_add_local (kernel, sizeof (guint32) * (fits ? total : 1));
-  gst_cl_kernel_set_group (kernel, device->gpu_shapes ? 512 : 1, 1);
-  gst_cl_kernel_run_groups (
-      kernel, MIN (self->channels[0].plane.height, 2 * (gint) device->compute_units), 1);
+  gst_cl_kernel_run_bands (kernel, job, &self->channels[0].plane, 1);
 }
 
 void

@@ -40,7 +40,7 @@ GstCLBins gst_cl_bins_select (
 gint gst_cl_bins_get_total (GstCLJob *job, const GstCLBins *self);
 
 /* Adds the pixels of the channels, which are of one size, to a uint for each joint bin. */
-void gst_cl_bins_count (GstCLJob *job, const GstCLBins *self, GstCLStorage *counts);
+void gst_cl_bins_count (GstCLJob *job, const GstCLBins *self, GstCLCounters counts);
 
 /* Gives each pixel the byte that @table has for its joint bin. */
 void gst_cl_bins_project (

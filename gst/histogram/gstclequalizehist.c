@@ -8,20 +8,18 @@
  * gst-launch-1.0 v4l2src ! clequalizehist ! videoconvert ! autovideosink
  */
 #include <gst/ops/gstcllevels.h>
+#include <gst/ops/gstclplanes.h>
 
 static void
-equalize (GstCLJob *job, const GstCLPlane *source, const GstCLPlane *target)
+equalize (GstCLJob *job, const GstCLImage *source, const GstCLImage *target)
 {
-  GstCLStorage *counts = gst_cl_count_levels (job, source);
-  GstCLStorage *table = gst_cl_job_scratch (job, GST_CL_LEVELS);
-  GstCLKernel *kernel = gst_cl_kernel_new (job, "histogram/equalize.cl", "make_table");
+  GstCLStorage *counts = gst_cl_count_levels (job, source->planes);
+  GstCLKernel *kernel = gst_cl_kernel_new (job, "histogram/equalize.cl", "equalize");
 
+  gst_cl_kernel_set_lanes (kernel, 16, 64);
+  gst_cl_kernel_add_planes (kernel, source, target);
   gst_cl_kernel_add_read (kernel, counts);
-  gst_cl_kernel_add_write (kernel, table);
-  gst_cl_kernel_add_int (kernel, source->width * source->height);
-  gst_cl_kernel_set_group (kernel, 1, 1);
-  gst_cl_kernel_run (kernel, 1, 1);
-  gst_cl_map_levels (job, source, target, table, 0);
+  gst_cl_kernel_run_bands (kernel, job, source->planes, 1);
 }
 
 static void
@@ -32,7 +30,8 @@ equalize_rgb (GstCLJob *job, const GstCLImage *input)
   const GstCLPlane *after =
       gst_cl_job_scratch_plane (job, before->width, before->height, 1, GST_CL_U8);
 
-  equalize (job, before, after);
+  equalize (job, &(GstCLImage){ .n_planes = 1, { *before } },
+      &(GstCLImage){ .n_planes = 1, { *after } });
 
   GstCLKernel *kernel = gst_cl_kernel_new (job, "histogram/relight.cl", "relight");
   gint lanes = gst_cl_kernel_set_lanes (kernel, 2, 16);
@@ -51,15 +50,10 @@ run (GstCLJob *job)
 {
   const GstCLImage *input = gst_cl_job_planar (job, gst_cl_job_input (job));
 
-  if (gst_cl_format_is_rgb (&input->format)) {
+  if (gst_cl_format_is_rgb (&input->format))
     equalize_rgb (job, input);
-    return;
-  }
-
-  const GstCLImage *output = gst_cl_job_planar_output (job);
-  equalize (job, input->planes, output->planes);
-  for (gint i = 1; i < input->n_planes; i++)
-    gst_cl_copy_plane (job, &input->planes[i], &output->planes[i]);
+  else
+    equalize (job, input, gst_cl_job_planar_output (job));
 }
 
 const GstCLElementInfo gst_cl_equalizehist = {

@@ -89,12 +89,11 @@ count_jointly (GstCLJob *job, const Settings *settings)
   if (!total)
     return;
 
-  GstCLStorage *storage = gst_cl_job_scratch (job, size);
+  GstCLCounters counters = gst_cl_job_counters (job, size);
   guint32 *counts = g_malloc (size);
 
-  gst_cl_job_fill (job, storage, 0, 0, size);
-  gst_cl_bins_count (job, &bins, storage);
-  gst_cl_job_read (job, storage, 0, counts, size);
+  gst_cl_bins_count (job, &bins, counters);
+  gst_cl_job_read (job, counters.present, 0, counts, size);
   for (gint i = 0; i < bins.count; i++)
     item.channels[i] = bins.channels[i].name;
   publish (job, &item, 1, counts, total);

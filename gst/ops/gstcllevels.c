@@ -1,13 +1,24 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstcllevels.h"
 
-/* Each band adds its counts to the total, so more bands than keep the device busy only cost. */
+/* Each band has a table to set up or to add, so more than keep the device busy only cost. */
 #define BANDS_PER_UNIT 2
+#define GPU_GROUP 512
 
 #define CHANNEL_SIZE (sizeof (guint32) * GST_CL_LEVELS)
 
+void
+gst_cl_kernel_run_bands (GstCLKernel *kernel, GstCLJob *job, const GstCLPlane *plane, gint passes)
+{
+  const GstCLDevice *device = gst_cl_job_get_device (job);
+
+  gst_cl_kernel_set_group (kernel, device->gpu_shapes ? GPU_GROUP : 1, 1);
+  gst_cl_kernel_run_groups (
+      kernel, MIN (plane->height, (gint) device->compute_units * BANDS_PER_UNIT), passes);
+}
+
 static void
-count_plane (GstCLJob *job, const GstCLPlane *plane, GstCLStorage *counts, gint first_channel)
+count_plane (GstCLJob *job, const GstCLPlane *plane, GstCLCounters counts, gint first_channel)
 {
   const GstCLDevice *device = gst_cl_job_get_device (job);
   gboolean fits = !device->gpu_shapes || CHANNEL_SIZE * plane->channels <= device->local_memory;
@@ -18,11 +29,10 @@ count_plane (GstCLJob *job, const GstCLPlane *plane, GstCLStorage *counts, gint 
   gst_cl_kernel_define (kernel, "PASSES", passes);
   gst_cl_kernel_set_lanes (kernel, 16, 16);
   gst_cl_kernel_add_input (kernel, plane);
-  gst_cl_kernel_add_write (kernel, counts);
+  gst_cl_kernel_add_write (kernel, counts.present);
+  gst_cl_kernel_add_write (kernel, counts.next);
   gst_cl_kernel_add_int (kernel, first_channel);
-  gst_cl_kernel_set_group (kernel, device->gpu_shapes ? 512 : 1, 1);
-  gst_cl_kernel_run_groups (
-      kernel, MIN (plane->height, (gint) device->compute_units * BANDS_PER_UNIT), passes);
+  gst_cl_kernel_run_bands (kernel, job, plane, passes);
 }
 
 GstCLStorage *
@@ -33,11 +43,10 @@ gst_cl_count_levels_of_all (GstCLJob *job, const GstCLPlane *planes, gint n_plan
   for (gint i = 0; i < n_planes; i++)
     channels += planes[i].channels;
 
-  GstCLStorage *counts = gst_cl_job_scratch (job, CHANNEL_SIZE * channels);
-  gst_cl_job_fill (job, counts, 0, 0, CHANNEL_SIZE * channels);
+  GstCLCounters counts = gst_cl_job_counters (job, CHANNEL_SIZE * channels);
   for (gint i = 0, first = 0; i < n_planes; first += planes[i++].channels)
     count_plane (job, &planes[i], counts, first);
-  return counts;
+  return counts.present;
 }
 
 GstCLStorage *
@@ -52,7 +61,7 @@ gst_cl_map_levels (GstCLJob *job, const GstCLPlane *source, const GstCLPlane *ta
 {
   GstCLKernel *kernel = gst_cl_kernel_new (job, "ops/map.cl", "map_levels");
 
-  gst_cl_kernel_set_lanes (kernel, 16, 32);
+  gst_cl_kernel_set_lanes (kernel, 16, 64);
   gst_cl_kernel_add_input (kernel, source);
   gst_cl_kernel_add_output (kernel, target);
   gst_cl_kernel_add_read (kernel, table);

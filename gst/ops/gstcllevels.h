@@ -16,3 +16,7 @@ GstCLStorage *gst_cl_count_levels_of_all (GstCLJob *job, const GstCLPlane *plane
  * 0xff if value n of every four in a row stays as it is. */
 void gst_cl_map_levels (GstCLJob *job, const GstCLPlane *source, const GstCLPlane *target,
     GstCLStorage *table, guint32 kept);
+
+/* Runs @passes work-groups for each band of @plane's rows: see kernels/ops/lanes.h. */
+void gst_cl_kernel_run_bands (
+    GstCLKernel *kernel, GstCLJob *job, const GstCLPlane *plane, gint passes);

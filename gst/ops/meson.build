@@ -20,6 +20,7 @@ kernels += [
   'ops/integrate.cl',
   'ops/lanes.h',
   'ops/map.cl',
+  'ops/map.h',
   'ops/measure.cl',
   'ops/runs.h',
   'ops/separable-blocks.h',

@@ -77,19 +77,19 @@ add_count (global uint *totals, local uint *counts, uint bin, uint count)
 /* A work-group counts a band of rows: LOCALLY at first, if there is room. Where counting takes an
  * atomic, a run in one bin is added at once, or a flat frame would queue up for that bin. */
 kernel void
-count_jointly (BINS, global uint *totals, int n_bins, local uint *counts)
+count_jointly (BINS, global uint *totals, global uint *next, int n_bins, local uint *counts)
 {
   OPEN_BINS (bins);
+  const Plane pixels = { .width = first.width, .height = first.height, .channels = 1 };
   int item = get_local_id (0), items = get_local_size (0);
-  int end = band_start (first.height, 1);
   uint bin = 0, run = 0;
 
+  clear_counters (next, n_bins);
   for (int i = item; i < n_bins * LOCALLY; i += items)
     counts[i] = 0;
   barrier (CLK_LOCAL_MEM_FENCE);
 
-  for (int y = band_start (first.height, 0); y < end; y++) {
-    for (int x = item * LANES; x < first.width; x += items * LANES) {
+  FOR_EACH_BAND_SPAN (x, y, pixels) {
       Indexes indexes = find_bins (&bins, x, y);
 
       UNROLLED (i, LANES) {
@@ -106,7 +106,6 @@ count_jointly (BINS, global uint *totals, int n_bins, local uint *counts)
         }
         run++;
       }
-    }
   }
   add_count (totals, counts, bin, run);
   barrier (CLK_LOCAL_MEM_FENCE);

@@ -17,7 +17,7 @@ count_span (Plane source, int x, int y, local uint *counts)
   int length = row_length (source) - x;
 
   UNROLLED (i, LANES) {
-    int channel = (x + i) % (uint) CHANNELS;
+    int channel = ((LANES % CHANNELS ? x : 0) + i) % (uint) CHANNELS;
 
     if (i < length && channel / COUNTED == (PASSES > 1 ? get_group_id (1) : 0))
       atomic_inc (counts + channel % COUNTED * LEVELS + span.lane[i]);
@@ -25,20 +25,19 @@ count_span (Plane source, int x, int y, local uint *counts)
 }
 
 kernel void
-count_levels (INPUT (source), global uint *totals, int first_channel)
+count_levels (INPUT (source), global uint *totals, global uint *next, int first_channel)
 {
   OPEN (source);
   local uint counts[COUNTED * LEVELS];
   int item = get_local_id (0), items = get_local_size (0);
-  int spans = cover (row_length (source), LANES);
-  int end = band_start (source.height, 1) * spans;
 
+  clear_counters (next + first_channel * LEVELS, CHANNELS * LEVELS);
   for (int i = item; i < COUNTED * LEVELS; i += items)
     counts[i] = 0;
   barrier (CLK_LOCAL_MEM_FENCE);
 
-  for (int i = band_start (source.height, 0) * spans + item; i < end; i += items)
-    count_span (source, i % spans * LANES, i / spans, counts);
+  FOR_EACH_BAND_SPAN (x, y, source)
+    count_span (source, x, y, counts);
   barrier (CLK_LOCAL_MEM_FENCE);
 
   for (int i = item; i < COUNTED * LEVELS; i += items) {
@@ -55,12 +54,13 @@ count_levels (INPUT (source), global uint *totals, int first_channel)
 #define TABLE_SIZE (LEVELS + 16)
 
 kernel void
-count_levels (INPUT (source), global uint *totals, int first_channel)
+count_levels (INPUT (source), global uint *totals, global uint *next, int first_channel)
 {
   OPEN (source);
   uint counts[TABLES][TABLE_SIZE] = { { 0 } };
   int length = row_length (source), end = band_start (source.height, 1);
 
+  clear_counters (next + first_channel * LEVELS, CHANNELS * LEVELS);
   for (int y = band_start (source.height, 0); y < end; y++) {
     global const uchar *values = row (source, y);
     size_t x = 0;

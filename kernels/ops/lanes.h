@@ -33,3 +33,25 @@ band_start (int height, int next)
 {
   return ((int) get_group_id (0) + next) * height / (int) get_num_groups (0);
 }
+
+/* The body runs for this work-item's spans in the band. Leave it with `continue`. */
+#if GPU
+#define FOR_EACH_BAND_SPAN(x, y, plane) \
+  for (uint spans = cover (row_length (plane), LANES), x, y, \
+            span = band_start ((plane).height, 0) * spans + get_local_id (0); \
+       y = span / spans, x = span % spans * LANES, y < band_start ((plane).height, 1); \
+       span += get_local_size (0))
+#else
+#define FOR_EACH_BAND_SPAN(x, y, plane) \
+  for (int y = band_start ((plane).height, 0), y_end = band_start ((plane).height, 1); y < y_end; \
+       y++) \
+    for (int x = 0; x < row_length (plane); x += LANES)
+#endif
+
+/* Zeroes the @count counters of the next frame: see gst_cl_job_counters. */
+INLINE void
+clear_counters (global uint *next, int count)
+{
+  for (int i = get_global_id (0); i < count; i += get_global_size (0))
+    next[i] = 0;
+}

@@ -193,19 +193,27 @@ def test_a_string_that_changes_while_playing():
 @grid(2, format=["RGBA", "xBGR", "RGB", "f32"])
 def test_a_texture_has_red_green_and_blue_in_order(files, format):
     for layout in (None, Layout(padding=12, offset=4))[: 1 if format == "f32" else 2]:
-        frame = noise(format, *SIZE, channels=4).but(layout=layout)
+        frame = noise(format, *SIZE, channels=3).but(layout=layout)
         green, blue = "12" if format == "f32" else "GB"
         out = run(f"clprogram location={files}/ffmpeg.cl kernel=swap", frame)
         assert_close(out, {**frame.components, green: frame[blue], blue: frame[green]})
 
 
 @one_tuning
-def test_a_texture_cannot_have_three_floats(files):
+def test_a_texture_cannot_hold_u64(files):
     launch = f"clprogram location={files}/ffmpeg.cl kernel=swap"
-    assert "3 channels" in error_of(launch, noise("f32", *SIZE, channels=3))
+    assert "u64" in error_of(launch, noise("u64", *SIZE))
 
 
-PIXEL_FORMATS = dict(RGBA="rgba", BGRA="bgra", GRAY8="gray", I420="yuv420p", NV12="nv12", Y444="yuv444p")
+@grid(1, format=["NV12", "NV21"])
+def test_interleaved_chroma_is_one_texture(files, format):
+    frame = noise(format, *SIZE)
+    out = run(f"clprogram location={files}/ffmpeg.cl kernel=swap", frame)
+    assert_close(out, {**frame.components, "V": np.zeros_like(frame["V"])})
+
+
+# FFmpeg cannot upload NV12 to PoCL.
+PIXEL_FORMATS = dict(RGBA="rgba", BGRA="bgra", GRAY8="gray", I420="yuv420p", Y444="yuv444p")
 
 
 def through_ffmpeg(folder, kernel, inputs, size):
