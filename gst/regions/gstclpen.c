@@ -155,11 +155,11 @@ draw_histograms (const GstCLPen *self, const GstCLResultMeta *result, gint nth)
   gint height = MIN (self->height / 4, width / 2);
   GstVideoRectangle panel = { margin + nth * (width + 2 * margin), self->height - height - margin,
     width, height };
+  GstVideoRectangle backdrop = { panel.x - margin, panel.y - margin, width + 2 * margin,
+    height + 2 * margin };
 
   gst_cl_drawing_set_color (self->drawing, DARK);
-  gst_cl_drawing_add_filled_box (self->drawing,
-      &(GstVideoRectangle){
-          panel.x - margin, panel.y - margin, width + 2 * margin, height + 2 * margin });
+  gst_cl_drawing_add_filled_box (self->drawing, &backdrop);
   for (guint i = 0; i < result->count; i++) {
     const GstCLHistogram *histogram = &histograms[i];
     const guint32 *counts = gst_cl_result_meta_get_values (result, histogram->counts);
