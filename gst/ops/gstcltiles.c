@@ -61,9 +61,12 @@ add_black_rows (GstCLKernel *kernel, const GstCLPlanes *planes)
   g_autofree guint8 *rows = g_malloc0_n (GST_CL_MAX_PLANES, stride);
   for (gint i = 0; i < planes->n_planes; i++) {
     const GstCLPlane *source = &planes->sources[i];
+    guint8 *row = rows + i * stride;
 
-    for (gint x = 0; x < stride && source->type == GST_CL_U8; x++)
-      rows[i * stride + x] = source->black >> 8 * (x % source->channels);
+    for (gint x = 0; x < source->channels && source->type == GST_CL_U8; x++)
+      row[x] = source->black >> 8 * x;
+    for (gint x = source->channels; x < stride; x *= 2)
+      memcpy (row + x, row, MIN (x, stride - x));
   }
   gst_cl_kernel_add_table (kernel, rows, (gsize) GST_CL_MAX_PLANES * stride);
   return stride;

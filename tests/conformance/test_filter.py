@@ -344,6 +344,22 @@ def test_every_format_is_filtered_component_by_component(format):
     check("clsobel", format, edges(sobel(1, 0, 3)))
 
 
+FILTERS = ["clbox", "clmedian", "clbilateral", convolve(weights_of(3, 3, False)), "clsobel"]
+FILTERS += ["cllaplacian", "clmeanshift"]
+
+
+@grid(2, format=["NV12", "BGRx", "YUY2"], number=range(len(FILTERS)))
+def test_a_region_is_filtered_as_in_the_whole_frame(format, number):
+    frame = photo(format, 98, 66).but(rois=[Roi(10, 6, 30, 20), Roi(0, 40, 20, 20, "cat")])
+    whole = run(FILTERS[number], frame)
+    expected = {name: samples.copy() for name, samples in frame.components.items()}
+    for name, samples in expected.items():
+        x, y = frame.subsampling(name)
+        inside = np.s_[6 // y : 26 // y, 10 // x : 40 // x]
+        samples[inside] = whole[name][inside]
+    assert_close(run(FILTERS[number] + " roi-type=face", frame), expected)
+
+
 @pytest.mark.one_tuning
 @pytest.mark.parametrize(
     "launch, name",

@@ -66,6 +66,8 @@ class Element:
     @property
     def format(self):
         """One for most tests, so that they build few programs. It differs between elements."""
+        if self.name == "clmeanshift":  # it magnifies the last bit of a conversion to RGB
+            return "RGBA"
         usual = [f for f in ("GRAY8", "NV12", "RGBA") if f in self.formats] or self.formats
         return usual[zlib.crc32(self.name.encode()) % len(usual)]
 

@@ -24,6 +24,12 @@ def colors_agree(ours, expected, _):
     return mean_distance(got, wanted) <= 1
 
 
+def planes_agree(ours, expected, _):
+    """Chroma of an odd size, doubled by itself, is one sample larger than the doubled frame's."""
+    pairs = zip(ours.planes, expected, strict=True)
+    return all(mean_distance(a, b[: a.shape[0], : a.shape[1]]) == 0 for a, b in pairs)
+
+
 def box(size):
     def width(p):
         return size // p.scale | 1
@@ -128,7 +134,7 @@ def pyramid(direction, level, function):
             return with_border(f"GaussPyramidLayer{direction}Border", p, C.c_float(2), 5, taps)
 
     name, launch = f"pyramid-{direction.lower()}", f"clpyramid level={level}"
-    return Row(name, launch, lambda p: function(p.src, p.dst), with_npp)
+    return Row(name, launch, lambda p: function(p.src, p.dst), with_npp, check=planes_agree)
 
 
 ROWS = [
