@@ -12,6 +12,11 @@
 
 #define FACES_IN_A_GROUP 2
 
+/* YuNet knows faces of about 10 to 450 pixels, and gives a larger one too small a box or none. So
+ * it also sees copies, each up to this many times smaller, down to one that no face can outgrow. */
+#define CLOSE_UP_STEP 12
+#define CLOSE_UP_SIZE 320
+
 void
 gst_cl_lookout_prepare (
     GstCLLookout *self, GstCLJob *job, const GstCLFaceSettings *settings, gdouble max_tilt)
@@ -87,29 +92,55 @@ group_hits (const GArray *hits, guint min_neighbors, GArray *sightings)
   }
 }
 
+static void
+search_by_cascade (GstCLLookout *self, GstCLJob *job, const GstCLFaceSettings *settings,
+    gdouble max_tilt, GArray *sightings)
+{
+  GstCLFaceSettings lenient = *settings;
+
+  lenient.min_neighbors = 0;
+
+  g_autoptr (GArray) hits = gst_cl_face_finder_find (&self->finder, job, &lenient);
+
+  if (self->for_tilts.search)
+    gst_cl_find_tilted_faces (self->for_tilts.search, job, &lenient, max_tilt, hits);
+  group_hits (hits, settings->min_neighbors, sightings);
+}
+
+static void
+search_by_model (
+    GstCLLookout *self, GstCLJob *job, const GstCLFaceSettings *settings, GArray *sightings)
+{
+  const GstCLFormat *format = gst_cl_job_get_input_format (job, 0);
+  GstCLFaceSettings lenient = *settings;
+  gint size = MAX (format->width, format->height);
+
+  lenient.score_threshold *= DOUBTFUL_SCORE;
+  size = settings->max_working_size ? MIN (size, settings->max_working_size) : size;
+  do {
+    lenient.max_working_size = size;
+
+    g_autoptr (GArray) faces = gst_cl_face_finder_find (&self->finder, job, &lenient);
+
+    for (guint i = 0; i < faces->len; i++) {
+      const GstCLFace *face = &g_array_index (faces, GstCLFace, i);
+
+      add_sighting (sightings, &face->box, face->score < settings->score_threshold);
+    }
+    size = MAX (size / CLOSE_UP_STEP, CLOSE_UP_SIZE);
+  } while (size < lenient.max_working_size);
+}
+
 GArray *
 gst_cl_lookout_search (
     GstCLLookout *self, GstCLJob *job, const GstCLFaceSettings *settings, gdouble max_tilt)
 {
   GArray *sightings = g_array_new (FALSE, FALSE, sizeof (GstCLSighting));
-  GstCLFaceSettings lenient = *settings;
 
-  lenient.min_neighbors = 0;
-  lenient.score_threshold *= DOUBTFUL_SCORE;
-
-  g_autoptr (GArray) found = gst_cl_face_finder_find (&self->finder, job, &lenient);
-
-  if (self->finder.yunet) {
-    for (guint i = 0; i < found->len; i++) {
-      const GstCLFace *face = &g_array_index (found, GstCLFace, i);
-
-      add_sighting (sightings, &face->box, face->score < settings->score_threshold);
-    }
-    return sightings;
-  }
-  if (self->for_tilts.search)
-    gst_cl_find_tilted_faces (self->for_tilts.search, job, &lenient, max_tilt, found);
-  group_hits (found, settings->min_neighbors, sightings);
+  if (self->finder.yunet)
+    search_by_model (self, job, settings, sightings);
+  else
+    search_by_cascade (self, job, settings, max_tilt, sightings);
   return sightings;
 }
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Finding faces where a miss is worse than a false alarm. Beside the finder's faces it reports
- * tilted ones, and as doubtful sightings those that fall short of its thresholds. */
+ * tilted ones and close-ups, and as doubtful sightings those that fall short of its thresholds. */
 #pragma once
 
 #include "gstcltracker.h"

@@ -216,3 +216,11 @@ def test_a_cascade_finds_no_face_in_a_clip_afterwards(kind, clip, extra_data):
 def test_a_group_that_looks_like_a_face_is_not_hidden_whole(extra_data):
     frame = from_rgb(read_rgb(extra_data / "photos" / "scene-1080p.jpg"), "I420")
     assert (run("clfaceblur", frame)["Y"] != frame["Y"]).mean() < 0.5
+
+
+@pytest.mark.one_tuning
+@pytest.mark.parametrize("kind", ["cascade", "model"])
+def test_a_close_up_is_hidden_whole(kind):
+    rgb, face = portrait(2000, 700, 700, frame=(1400, 1200))
+    out = run(f"clfaceblur max-tilt=0 method=fill {detector(kind)}", from_rgb(rgb, "I420"))
+    assert (out["Y"][face] == 16).all()
