@@ -54,6 +54,9 @@ const GstCLImage *gst_cl_job_output_as (GstCLJob *job, const GstCLFormat *format
 /* The output, already holding the input's picture: the input itself if nobody else uses that. */
 const GstCLImage *gst_cl_job_canvas (GstCLJob *job);
 
+/* The part of the output that will be used: with "roi-type" the bounds of the regions, else all. */
+GstVideoRectangle gst_cl_job_get_wanted_area (GstCLJob *job);
+
 /* @image itself if it is in @format, else a conversion. The sizes must be equal. */
 const GstCLImage *gst_cl_job_image_as (
     GstCLJob *job, const GstCLImage *image, const GstCLFormat *format);

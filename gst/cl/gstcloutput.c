@@ -166,6 +166,24 @@ gst_cl_job_has_regions (GstCLJob *job)
   return next_region (job, &state, &box);
 }
 
+GstVideoRectangle
+gst_cl_job_get_wanted_area (GstCLJob *job)
+{
+  gint left = G_MAXINT, top = G_MAXINT, right = 0, bottom = 0;
+  GstVideoRectangle box;
+  gpointer state = NULL;
+
+  while (wants_regions (job) && next_region (job, &state, &box)) {
+    left = MIN (left, box.x);
+    top = MIN (top, box.y);
+    right = MAX (right, box.x + box.w);
+    bottom = MAX (bottom, box.y + box.h);
+  }
+  if (right == 0)
+    return (GstVideoRectangle){ 0, 0, job->output_format.width, job->output_format.height };
+  return (GstVideoRectangle){ left, top, right - left, bottom - top };
+}
+
 /* Chroma that a region shares with its neighbours belongs to the region. */
 static GstCLPlane
 crop_to_region (const GstCLPlane *plane, const GstVideoRectangle *box)

@@ -79,6 +79,7 @@ run (GstCLJob *job)
   cl_int4 starts = { 0 };
 
   radius = CLAMP (radius, 1, MAX_RADIUS);
+  gst_cl_planes_narrow (&planes, job, radius);
   for (gint i = 0; i < planes.n_planes; i++) {
     append_taps (taps, &planes.sources[i], radius, settings->sigma_space);
     starts.s[i + 1] = (gint) taps->len;

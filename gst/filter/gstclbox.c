@@ -156,6 +156,7 @@ run (GstCLJob *job)
   gdouble gain = settings->normalize ? 1 : width * height;
   Boxes boxes = { 0 };
 
+  gst_cl_planes_narrow (&planes, job, MAX (width, height) / 2);
   for (gint i = 0; i < planes.n_planes; i++) {
     boxes.widths.s[i] = subsample (width, planes.sources[i].x_scale);
     boxes.heights.s[i] = subsample (height, planes.sources[i].y_scale);

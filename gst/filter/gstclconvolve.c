@@ -121,6 +121,7 @@ run (GstCLJob *job)
     filters[i] = filters[0];
     gst_cl_job_get_deltas (job, i, gain, settings->delta, filters[i].deltas);
   }
+  gst_cl_planes_narrow (&planes, job, (gint) MAX (kernel->rows, kernel->columns) / 2);
   if (separable)
     gst_cl_separable (job, &planes, filters);
   else

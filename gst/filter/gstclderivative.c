@@ -68,5 +68,6 @@ gst_cl_derive (GstCLJob *job, const GstCLDerivative *derivative, gdouble scale, 
   gst_cl_kernel_add_int (kernel, gst_cl_format_get_spare_byte (gst_cl_job_get_output_format (job)));
   if (gpu)
     gst_cl_kernel_set_group (kernel, 64, 4);
+  gst_cl_planes_narrow (&planes, job, derivative->size / 2);
   gst_cl_run_windows (job, kernel, &planes, &window);
 }

@@ -34,7 +34,9 @@ run (GstCLJob *job)
     gst_cl_job_fail (job, "kernel-size must be odd or 0, not %d", settings->kernel_size);
   } else if (settings->sigma > 0 || settings->kernel_size > 0) {
     GstCLPlanes planes = gst_cl_planes_of_job (job, settings->border);
+    gint size = gst_cl_get_blur_size (settings->sigma, settings->kernel_size, GST_CL_U8);
 
+    gst_cl_planes_narrow (&planes, job, size / 2);
     gst_cl_blur (job, &planes, settings->sigma, settings->kernel_size);
   }
 }

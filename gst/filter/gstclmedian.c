@@ -99,6 +99,7 @@ run (GstCLJob *job)
   } else if (size > 1) {
     GstCLPlanes planes = gst_cl_planes_of_job (job, settings->border);
 
+    gst_cl_planes_narrow (&planes, job, size / 2);
     (size <= MAX_NETWORK_SIZE ? run_network : run_histograms) (job, &planes, size);
   }
 }

@@ -7,16 +7,21 @@
 static const gdouble fixed_weights[][5] = { { 1 }, { 2, 1 }, { 6, 4, 1 }, { 18, 14, 7, 2 },
   { 60, 51, 30, 13, 4 } };
 
+gint
+gst_cl_get_blur_size (gdouble sigma, gint size, GstCLType type)
+{
+  gdouble from_sigma = rint (sigma * (type == GST_CL_U8 ? 6 : 8) + 1);
+
+  return size > 0 ? size : (gint) fmin (from_sigma, GST_CL_MAX_TAPS) | 1;
+}
+
 static void
 make_taps (GstCLTaps *taps, gdouble sigma, gint size, gint subsampling, GstCLType type)
 {
   gdouble sum = 0;
 
   sigma /= subsampling;
-  if (size > 0)
-    size = size / subsampling | 1;
-  else
-    size = (gint) fmin (rint (sigma * (type == GST_CL_U8 ? 6 : 8) + 1), GST_CL_MAX_TAPS) | 1;
+  size = size > 0 ? size / subsampling | 1 : gst_cl_get_blur_size (sigma, 0, type);
 
   gint radius = size / 2;
   gboolean fixed = radius == 0 || (sigma == 0 && radius < (gint) G_N_ELEMENTS (fixed_weights));

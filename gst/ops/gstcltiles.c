@@ -28,6 +28,25 @@ gst_cl_planes_of_job (GstCLJob *job, GstCLBorder border)
   return gst_cl_planes_of_images (source, gst_cl_job_planar_output (job), border);
 }
 
+void
+gst_cl_planes_narrow (GstCLPlanes *self, GstCLJob *job, gint reach)
+{
+  GstVideoRectangle area = gst_cl_job_get_wanted_area (job);
+
+  for (gint i = 0; i < self->n_planes && self->border != GST_CL_BORDER_WRAP; i++) {
+    GstCLPlane whole = self->sources[i];
+
+    /* Rows stay as aligned as they were, so that a region that moves needs no other program. */
+    gint left = GST_ROUND_DOWN_16 (MAX (area.x / whole.x_scale - reach, 0));
+    gint top = MAX (area.y / whole.y_scale - reach, 0);
+    gint right = MIN (gst_cl_cover (area.x + area.w, whole.x_scale) + reach, whole.width);
+    gint bottom = MIN (gst_cl_cover (area.y + area.h, whole.y_scale) + reach, whole.height);
+
+    self->sources[i] = gst_cl_plane_crop (&whole, left, top, right - left, bottom - top);
+    self->targets[i] = gst_cl_plane_crop (&self->targets[i], left, top, right - left, bottom - top);
+  }
+}
+
 gint
 gst_cl_planes_get_row_length (const GstCLPlanes *self)
 {

@@ -21,6 +21,10 @@ GstCLPlanes gst_cl_planes_single (
 /* The planar input and output. Of YUV, an output matrix gets the luma alone. */
 GstCLPlanes gst_cl_planes_of_job (GstCLJob *job, GstCLBorder border);
 
+/* For a filter whose window goes @reach pixels of each plane to each side: cuts the planes down to
+ * what the job's wanted area depends on. */
+void gst_cl_planes_narrow (GstCLPlanes *self, GstCLJob *job, gint reach);
+
 /* The most values in a row of a target, and the most channels. */
 gint gst_cl_planes_get_row_length (const GstCLPlanes *self);
 gint gst_cl_planes_get_channels (const GstCLPlanes *self);

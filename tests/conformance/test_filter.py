@@ -344,20 +344,33 @@ def test_every_format_is_filtered_component_by_component(format):
     check("clsobel", format, edges(sobel(1, 0, 3)))
 
 
-FILTERS = ["clbox", "clmedian", "clbilateral", convolve(weights_of(3, 3, False)), "clsobel"]
-FILTERS += ["cllaplacian", "clmeanshift"]
+FILTERS = [
+    "clgaussian sigma=4",
+    "clgaussian border=wrap",
+    box((40, 13)),
+    "clmedian",
+    "clbilateral",
+    convolve(weights_of(3, 3, False)),
+    "clsobel",
+    "cllaplacian",
+    "clmeanshift",
+]
+REGIONS = [[(34, 30, 30, 20)], [(0, 0, 2, 2)], [(190, 94, 8, 6)], [(64, 8, 6, 6), (130, 50, 4, 30)]]
 
 
-@grid(2, format=["NV12", "BGRx", "YUY2"], number=range(len(FILTERS)))
+@grid(5, format=["NV12", "BGRx", "I420", "YUY2"], number=range(len(FILTERS)))
 def test_a_region_is_filtered_as_in_the_whole_frame(format, number):
-    frame = photo(format, 98, 66).but(rois=[Roi(10, 6, 30, 20), Roi(0, 40, 20, 20, "cat")])
+    frame = noise(format, 198, 100)
     whole = run(FILTERS[number], frame)
-    expected = {name: samples.copy() for name, samples in frame.components.items()}
-    for name, samples in expected.items():
-        x, y = frame.subsampling(name)
-        inside = np.s_[6 // y : 26 // y, 10 // x : 40 // x]
-        samples[inside] = whole[name][inside]
-    assert_close(run(FILTERS[number] + " roi-type=face", frame), expected)
+    for boxes in REGIONS:
+        expected = {name: samples.copy() for name, samples in frame.components.items()}
+        for name, samples in expected.items():
+            x_step, y_step = frame.subsampling(name)
+            for x, y, w, h in boxes:
+                inside = np.s_[y // y_step : (y + h) // y_step, x // x_step : (x + w) // x_step]
+                samples[inside] = whole[name][inside]
+        rois = [*(Roi(*box) for box in boxes), Roi(0, 40, 20, 20, "cat")]
+        assert_close(run(FILTERS[number] + " roi-type=face", frame.but(rois=rois)), expected)
 
 
 @pytest.mark.one_tuning
