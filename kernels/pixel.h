@@ -55,6 +55,13 @@ enum {
   BORDER_CONSTANT,
 };
 
+/* The distance after which a reflected or wrapped plane repeats. */
+INLINE int
+border_period (int size, int border)
+{
+  return border == BORDER_WRAP ? size : 2 * size - 2 * (border == BORDER_REFLECT_101);
+}
+
 /* The index within 0 to @size - 1 that stands for @i, however far outside that is. A constant
  * border gives -1. */
 INLINE int
@@ -67,7 +74,7 @@ border_index (int i, int size, int border)
   if (border == BORDER_REPLICATE || size == 1)
     return i < 0 ? 0 : size - 1;
 
-  int period = border == BORDER_WRAP ? size : 2 * size - 2 * (border == BORDER_REFLECT_101);
+  int period = border_period (size, border);
 
   i %= period;
   i += i < 0 ? period : 0;

@@ -5,6 +5,8 @@
 
 #include "gst/ops/gstclplanes.h"
 
+#define CPU_TILE_WIDTH 2048
+
 G_DEFINE_ENUM_TYPE (GstCLWarpInterpolation, gst_cl_warp_interpolation,
     G_DEFINE_ENUM_VALUE (GST_CL_INTERPOLATION_NEAREST, "nearest"),
     G_DEFINE_ENUM_VALUE (GST_CL_INTERPOLATION_LINEAR, "linear"),
@@ -114,9 +116,10 @@ gst_cl_warp (GstCLJob *job, const GstCLWarp *warp)
   const GstCLImage *target = gst_cl_job_planar_output (job);
   const GstCLPlane *first = &target->planes[0];
   gint run = device->native_vectors ? GST_CL_MAP_RUN : 4 / first->channels;
-  gint rows = knob ("W_ROWS", device->gpu_shapes ? 2 : 1);
+  gint rows = knob ("W_ROWS", device->gpu_shapes ? 2 : 32);
   GstCLKernel *kernel = gst_cl_kernel_new (job, "geometry/warp.cl", "warp");
 
+  gst_cl_kernel_set_lanes (kernel, 4, 2 * GST_CL_MAP_RUN);
   gst_cl_kernel_define (kernel, "MAPPING", (gint) warp->mapping);
   gst_cl_kernel_define (kernel, "TAPS", 1 << warp->sampling.interpolation);
   gst_cl_kernel_define (kernel, "ROWS", rows);
@@ -128,7 +131,7 @@ gst_cl_warp (GstCLJob *job, const GstCLWarp *warp)
   /* Squarish pieces of the output read squarish pieces of the input, at any angle. */
   if (device->gpu_shapes)
     gst_cl_kernel_set_group (kernel, knob ("W_GX", 16), knob ("W_GY", 8));
-  gst_cl_kernel_set_tile (kernel, knob ("W_TX", 256) / run, knob ("W_TY", 64) / rows);
+  gst_cl_kernel_set_tile (kernel, CPU_TILE_WIDTH / run, 1);
 
   /* The runs of two-channel chroma are half as long, but so are its rows. */
   gst_cl_kernel_run_cells (

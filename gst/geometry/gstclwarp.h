@@ -58,7 +58,7 @@ typedef enum {
 #define GST_CL_LENS_COEFFICIENTS 12
 
 /* The sampler reads this many points of a map at once, so rows are padded to a multiple of it. */
-#define GST_CL_MAP_RUN 8
+#define GST_CL_MAP_RUN 16
 
 /* Where in the input each pixel of the output comes from. */
 typedef struct {

@@ -12,4 +12,4 @@ sources += files(
   'gstclwarpmatrix.c',
 )
 elements += ['flip', 'remap', 'resize', 'rotate', 'warpaffine', 'warpperspective']
-kernels += ['geometry/fill.cl', 'geometry/octet.h', 'geometry/sampler.h', 'geometry/warp.cl']
+kernels += ['geometry/abreast.h', 'geometry/fill.cl', 'geometry/sampler.h', 'geometry/warp.cl']

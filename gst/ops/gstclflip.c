@@ -3,6 +3,9 @@
 
 #include "gstclplanes.h"
 
+#define CPU_TILE_WIDTH 512
+#define CPU_TILE_HEIGHT 64
+
 static gint
 knob (const gchar *name, gint value) // KNOB
 {
@@ -26,17 +29,22 @@ gst_cl_flip_image (GstCLJob *job, const GstCLImage *source, const GstCLImage *ta
   const GstCLPlane *first = to.planes;
   gboolean transposed = (way & GST_CL_FLIP_TRANSPOSED) != 0;
   GstCLKernel *kernel = gst_cl_kernel_new (job, "ops/flip.cl", transposed ? "turn" : "mirror");
-  gint lanes =
-      gst_cl_kernel_set_lanes (kernel, first->channels >= 4 ? 16 : knob ("F_LANES", 4), 16);
-  gint side = lanes % first->channels ? lanes / 4 : lanes / first->channels;
+  gint spacing = first->channels == 3 ? 4 : first->channels;
+  gint lanes = gst_cl_kernel_set_lanes (
+      kernel, spacing >= 4 ? 16 : knob ("F_LANES", 4), transposed && spacing < 4 ? 16 : 64);
+  gint side = lanes % spacing ? lanes / 4 : lanes / spacing;
 
   gst_cl_kernel_add_planes (kernel, &from, &to);
   gst_cl_kernel_add_int (kernel, (gint) way);
   if (transposed) {
     if (gst_cl_job_get_device (job)->gpu_shapes)
-      gst_cl_kernel_set_group (kernel, 8, 16);
-    gst_cl_kernel_set_tile (kernel, knob ("F_TX", 128) / side, knob ("F_TY", 128) / side);
+      gst_cl_kernel_set_group (kernel, knob ("F_GX", 8), knob ("F_GY", 16));
+    gst_cl_kernel_set_tile (kernel, CPU_TILE_WIDTH / side, CPU_TILE_HEIGHT / side);
+    gst_cl_kernel_run_cells (
+        kernel, gst_cl_cover (first->width, side), gst_cl_cover (first->height, side));
+  } else if (way & GST_CL_FLIP_BACKWARDS_X) {
+    gst_cl_kernel_run_cells (kernel, gst_cl_cover (first->width, side), first->height);
+  } else {
+    gst_cl_kernel_run_spans (kernel, first);
   }
-  gst_cl_kernel_run_cells (kernel, gst_cl_cover (first->width, side),
-      gst_cl_cover (first->height, transposed ? side : 1));
 }

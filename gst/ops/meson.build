@@ -26,6 +26,7 @@ kernels += [
   'ops/separable-blocks.h',
   'ops/separable-rows.h',
   'ops/separable.cl',
+  'ops/shuffle.h',
   'ops/tiles.h',
   'ops/planes.h',
   'ops/resize.cl',

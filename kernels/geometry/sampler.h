@@ -39,8 +39,12 @@ load_pixel (global const uchar *address, int channels)
 
   Pixel pixel = 0;
 
+#if NATIVE_VECTORS
+  __builtin_memcpy (&pixel, address, channels);
+#else
   UNROLLED (c, channels)
     pixel |= (Pixel) address[c] << 8 * c;
+#endif
   return pixel;
 }
 

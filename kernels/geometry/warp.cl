@@ -26,13 +26,13 @@ typedef struct {
 
 #if NATIVE_VECTORS
 
-#include "geometry/octet.h"
+#include "geometry/abreast.h"
 
-typedef float8 Coordinate;
-typedef int8 Place;
-typedef float16 Point __attribute__ ((aligned (4)));
+typedef float16 Coordinate;
+typedef int16 Place;
+typedef float Point __attribute__ ((ext_vector_type (2 * RUN), aligned (4)));
 
-#define COLUMNS(x) ((float) (x) + (float8) (0, 1, 2, 3, 4, 5, 6, 7))
+#define COLUMNS(x) ((float) (x) + (float16) (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 #define cut_to_place(value) __builtin_convertvector(value, Place)
 
 #else
@@ -86,12 +86,18 @@ distort (global const float *k, Coordinate *x, Coordinate *y)
   *y = *y * gain + r2 * (k[P1] + k[S3] + r2 * k[S4]);
 }
 
+INLINE global const Point *
+find_point (Mapping mapping, global const float *table, int column, int line)
+{
+  return (global const Point *) (table +
+      2 * (size_t) (mapping.map_start + line * mapping.map_stride + column));
+}
+
 INLINE Places
 locate (Mapping mapping, global const float *table, int column, int line)
 {
   if (MAPPING == MAP) {
-    Point point = *(global const Point *) (table +
-        2 * (size_t) (mapping.map_start + line * mapping.map_stride + column));
+    Point point = *find_point (mapping, table, column, line);
 
     return (Places){ to_place (point.even), to_place (point.odd) };
   }
@@ -111,47 +117,88 @@ locate (Mapping mapping, global const float *table, int column, int line)
     to_place ((m[3] * x + (m[4] * y + m[5])) * scale) };
 }
 
-/* A run is the pixels of a row that are made and stored together. */
-INLINE int
-run_length (int channels)
+#if NATIVE_VECTORS
+
+#define CELL_WIDTH(channels) RUN
+#define CELLS_AHEAD 2
+
+/* Guesses that a later run of this row goes on in the same direction. */
+INLINE void
+fetch_ahead (Sampler sampler, Offsets *offsets)
 {
-  return NATIVE_VECTORS ? 8 : 4 / channels;
+  uint first = offsets->lane[0], distance = CELLS_AHEAD * (offsets->lane[RUN - 1] - first);
+
+  fetch_early (sampler.plane.data + (first + distance));
+  fetch_early (sampler.plane.data + (offsets->lane[RUN / 2] + distance));
 }
+
+/* All places are found first. One run from its place to its colour is a chain of steps so long
+ * that a CPU does not get to overlap it with the next. */
+INLINE void
+warp_cell (
+    Sampler sampler, Mapping mapping, global const float *table, Plane target, int x, int top)
+{
+  const int rows = target.height - top < ROWS ? target.height - top : ROWS;
+  Places places[ROWS];
+  Offsets offsets[ROWS];
+  bool inside[ROWS];
+
+  _Pragma ("nounroll") for (int j = 0; j < rows; j++)
+  {
+    places[j] = locate (mapping, table, x, top + j);
+    offsets[j].vector = find_offsets (sampler, places[j].x, places[j].y);
+    inside[j] = !is_any_negative (find_margins (sampler, places[j].x, places[j].y));
+    fetch_ahead (sampler, &offsets[j]);
+    fetch_early (row (target, top + j) + (x + CELLS_AHEAD * RUN) * sampler.channels);
+    if (MAPPING == MAP) {
+      global const uchar *ahead =
+          (global const uchar *) find_point (mapping, table, x + CELLS_AHEAD * RUN, top + j);
+
+      fetch_early (ahead);
+      fetch_early (ahead + CACHE_LINE);
+    }
+  }
+  _Pragma ("nounroll") for (int j = 0; j < rows; j++)
+  {
+    uint16 pixels = LIKELY (inside[j])
+        ? sample_inside (sampler, places[j].x, places[j].y, &offsets[j])
+        : sample_anywhere (sampler, places[j].x, places[j].y);
+
+    store_run (
+        row (target, top + j) + x * sampler.channels, pixels, sampler.channels, target.width - x);
+  }
+}
+
+#else
+
+/* As many pixels as are stored together. */
+#define CELL_WIDTH(channels) (4 / (channels))
 
 INLINE void
-warp_run (Sampler sampler, Mapping mapping, global const float *table, Plane target, int x, int y)
+warp_cell (
+    Sampler sampler, Mapping mapping, global const float *table, Plane target, int x, int top)
 {
-  const int channels = sampler.channels, length = run_length (channels);
-  global uchar *address = row (target, y) + x * channels;
-  int count = target.width - x < length ? target.width - x : length;
+  const int channels = sampler.channels, length = CELL_WIDTH (channels);
 
-#if NATIVE_VECTORS
-  Places places = locate (mapping, table, x, y);
+  FOR_EACH_ROW (y, top, ROWS, target) {
+    global uchar *address = row (target, y) + x * channels;
+    Pixel pixels = 0;
 
-  if (__builtin_expect (count == length && are_inside (sampler, places.x, places.y), 1)) {
-    store_octet (address, sample_inside (sampler, places.x, places.y), channels);
-  } else if (count == length && are_all_fill (sampler, places.x, places.y)) {
-    store_octet (address, (uint8) sampler.fill, channels);
-  } else {
-    FOR_EACH_LANE (i, count)
-      store_pixel (address + i * channels, sample (sampler, places.x[i], places.y[i]), channels);
+    UNROLLED (i, length) {
+      Places place = locate (mapping, table, x + i, y);
+
+      pixels |= sample (sampler, place.x, place.y) << 8 * channels * i;
+    }
+    if (length == 1 || x + length <= target.width) {
+      store_pixel (address, pixels, length * channels);
+    } else {
+      for (int i = 0; i < (target.width - x) * channels; i++)
+        address[i] = pixels >> 8 * i;
+    }
   }
-#else
-  Pixel pixels = 0;
-
-  UNROLLED (i, length) {
-    Places place = locate (mapping, table, x + i, y);
-
-    pixels |= sample (sampler, place.x, place.y) << 8 * channels * i;
-  }
-  if (length == 1 || count == length) {
-    store_pixel (address, pixels, length * channels);
-  } else {
-    for (int i = 0; i < count * channels; i++)
-      address[i] = pixels >> 8 * i;
-  }
-#endif
 }
+
+#endif
 
 INLINE void
 warp_planes (Planes planes, Mapping mapping, global const float *table, int border, Pixel fill)
@@ -159,10 +206,8 @@ warp_planes (Planes planes, Mapping mapping, global const float *table, int bord
   const Sampler sampler = { planes.source, planes.channels, border, fill };
   const Plane target = planes.target;
 
-  FOR_EACH_STEP (x, band, target.width, cover (target.height, ROWS), run_length (planes.channels)) {
-    FOR_EACH_ROW (y, band * ROWS, ROWS, target)
-      warp_run (sampler, mapping, table, target, x, y);
-  }
+  FOR_EACH_STEP (x, band, target.width, cover (target.height, ROWS), CELL_WIDTH (planes.channels))
+    warp_cell (sampler, mapping, table, target, x, band * ROWS);
 }
 
 kernel void

@@ -2,7 +2,9 @@
 /* Mirrors and transposes. A cell is a span wide. Its height is 1, or for a transposition as many
  * rows as it has pixels. Here a channel is a byte, so a pixel of a matrix may have many. */
 
+#include "ops/lanes.h"
 #include "ops/planes.h"
+#include "ops/shuffle.h"
 
 /* As GstCLFlip. */
 enum {
@@ -11,70 +13,140 @@ enum {
   TRANSPOSED = 4,
 };
 
-typedef union {
-  Bytes vector;
-  uchar lane[LANES];
-} Span;
+/* In a vector, pixels of 3 bytes are 4 apart. */
+#define SPACING(channels) ((channels) == 3 ? 4 : (channels))
 
 INLINE bool
 fills_spans (int channels)
 {
-  return LANES % channels == 0;
+  return LANES % SPACING (channels) == 0;
 }
 
 /* The pixels across a cell. */
 INLINE int
 side (int channels)
 {
-  return fills_spans (channels) ? LANES / channels : LANES / 4;
+  return fills_spans (channels) ? LANES / SPACING (channels) : LANES / 4;
 }
 
-INLINE Span
-load_anywhere (Planes planes, int x, int y)
+#define MAX_SIDE 16 /* of a transposition */
+#define ROWS_AHEAD 32
+#define TRIPLES (3 * LANES / 4)
+
+/* Where lane i comes from, for pixels of n bytes. */
+#define SPREAD(i, n) ((i) / 4 * 3 + (i) % 4)
+#define PACKED(i, n) (((i) / 3 * 4 + (i) % 3) % LANES)
+#define REVERSED(i, n) (((LANES / (n) -1 - (i) / (n)) * (n) + (i) % (n) + 2 * LANES) % LANES)
+#define FIRST_HALVES(i, n) ((i) / (n) % 2 * LANES + (i) / (n) / 2 * (n) + (i) % (n))
+#define SECOND_HALVES(i, n) ((FIRST_HALVES (i, n) + LANES / 2) % (2 * LANES))
+
+#define RETURN_PIXELS(a, b, index, channels) \
+  if ((channels) == 1) \
+    RETURN_SHUFFLED (a, b, index, 1); \
+  if ((channels) == 2) \
+    RETURN_SHUFFLED (a, b, index, 2); \
+  RETURN_SHUFFLED (a, b, index, SPACING (CHANNELS))
+
+INLINE Bytes
+reverse (Bytes pixels, int channels)
+{
+  RETURN_PIXELS (pixels, pixels, REVERSED, channels);
+}
+
+/* These two take pixels from @a and @b in turn. */
+
+INLINE Bytes
+zip_first_halves (Bytes a, Bytes b, int channels)
+{
+  RETURN_PIXELS (a, b, FIRST_HALVES, channels);
+}
+
+INLINE Bytes
+zip_second_halves (Bytes a, Bytes b, int channels)
+{
+  RETURN_PIXELS (a, b, SECOND_HALVES, channels);
+}
+
+INLINE Bytes
+respace_triples (Bytes bytes, bool apart)
+{
+  if (apart)
+    RETURN_SHUFFLED (bytes, bytes, SPREAD, 3);
+  RETURN_SHUFFLED (bytes, bytes, PACKED, 3);
+}
+
+/* From any pixel on. */
+INLINE Bytes
+load_pixels (Planes planes, int x, int y)
 {
   int start = x * planes.channels;
   global const uchar *address = row (planes.source, y) + start;
 
-  return (Span){ start % LANES == 0 ? load_aligned (address) : load_bytes (address) };
-}
+  if (planes.channels != 3)
+    return start % LANES == 0 ? load_aligned (address) : load_bytes (address);
 
-INLINE Span
-reverse (Span span, int channels)
-{
-  Span reversed;
+  ByteLanes triples = { (Bytes) 0 };
 
-  UNROLLED (i, LANES)
-    reversed.lane[i] = span.lane[LANES - channels - i / channels * channels + i % channels];
-  return reversed;
-}
-
-/* Takes pixels from @a and @b in turn, from pixel @first on. */
-INLINE Span
-interleave (Span a, Span b, int first, int channels)
-{
-  Span both;
-
-  UNROLLED (i, LANES) {
-    int pixel = i / channels, lane = (first + pixel / 2) * channels + i % channels;
-
-    both.lane[i] = pixel % 2 ? b.lane[lane] : a.lane[lane];
+#if NATIVE_VECTORS
+  __builtin_memcpy (&triples, address, TRIPLES);
+#else
+  if (ALIGNMENT >= 4 && start % 4 == 0) {
+    UNROLLED (i, TRIPLES / 4)
+      triples.word[i] = ((global const uint *) address)[i];
+  } else {
+    UNROLLED (i, TRIPLES)
+      triples.lane[i] = address[i];
   }
-  return both;
+#endif
+  return respace_triples (triples.vector, true);
 }
+
+/* From the first pixel of a cell on. */
+INLINE void
+store_pixels (Planes planes, int x, int y, Bytes pixels)
+{
+  global uchar *address = row (planes.target, y) + x * planes.channels;
+  ByteLanes triples = { respace_triples (pixels, false) };
+
+  if (planes.channels != 3) {
+    store_aligned (address, pixels);
+    return;
+  }
+#if NATIVE_VECTORS
+  __builtin_memcpy (address, &triples, TRIPLES);
+#elif ALIGNMENT >= 4
+  UNROLLED (i, TRIPLES / 4)
+    ((global uint *) address)[i] = triples.word[i];
+#else
+  UNROLLED (i, TRIPLES)
+    address[i] = triples.lane[i];
+#endif
+}
+
+/* A compiler may leave a loop rolled up unless its bound is a literal. */
+#define FOR_EACH_LINE(i, count) \
+  UNROLLED (i, MAX_SIDE) \
+    if (i < (count))
 
 /* Each round moves one bit of a pixel's row number to its column number. */
 INLINE void
-transpose (Span block[LANES], int channels)
+transpose (Bytes block[MAX_SIDE], int channels)
 {
-  const int count = side (channels), middle = count / 2;
+  const int count = side (channels);
 
-  UNROLLED (round, (count > 1) + (count > 2) + (count > 4) + (count > 8)) {
-    Span mixed[LANES];
+  UNROLLED (round, 4) {
+    Bytes mixed[MAX_SIDE];
 
-    UNROLLED (i, count)
-      mixed[i] = interleave (block[i / 2], block[middle + i / 2], i % 2 * middle, channels);
-    UNROLLED (i, count)
-      block[i] = mixed[i];
+    if (count <= 1 << round)
+      continue;
+    FOR_EACH_LINE (i, count)
+    {
+      Bytes a = block[i / 2], b = block[count / 2 + i / 2];
+
+      mixed[i] = i % 2 ? zip_second_halves (a, b, channels) : zip_first_halves (a, b, channels);
+    }
+    FOR_EACH_LINE (i, count)
+    block[i] = mixed[i];
   }
 }
 
@@ -110,9 +182,12 @@ mirror_planes (Planes planes, int way)
   const Plane source = planes.source, target = planes.target;
   const int channels = planes.channels, count = side (channels);
 
-  if (!(way & BACKWARDS_X) && (fills_spans (channels) || !GPU)) {
-    FOR_EACH_SPAN (x, y, target)
+  if (way == BACKWARDS_Y) {
+    FOR_EACH_SPAN (x, y, target) {
+      fetch_early (row (source, source.height - 2 - y) + x);
+      fetch_early (row (target, y + 1) + x);
       store_span (target, x, y, load_span (source, x, source.height - 1 - y));
+    }
     return;
   }
   FOR_EACH_STEP (x, y, target.width, target.height, count) {
@@ -121,10 +196,11 @@ mirror_planes (Planes planes, int way)
       continue;
     }
 
-    Span span = load_anywhere (
-        planes, source.width - count - x, directed (y, 1, source.height, way & BACKWARDS_Y));
+    int left = source.width - count - x, top = directed (y, 1, source.height, way & BACKWARDS_Y);
 
-    store_aligned (row (target, y) + x * channels, reverse (span, channels).vector);
+    fetch_early (row (source, top + (way & BACKWARDS_Y ? -1 : 1)) + x * channels);
+    fetch_early (row (target, y + 1) + x * channels);
+    store_pixels (planes, x, y, reverse (load_pixels (planes, left, top), channels));
   }
 }
 
@@ -136,21 +212,31 @@ transpose_planes (Planes planes, int way)
 
   FOR_EACH_STEP (x, band, target.width, cover (target.height, count), count) {
     int top = band * count;
-    Span block[LANES];
+    Bytes block[MAX_SIDE];
 
     if (!fills_spans (channels) || x + count > target.width || top + count > target.height) {
       FOR_EACH_ROW (y, top, count, target)
         move_pixels (planes, way, x, y, count);
       continue;
     }
-    UNROLLED (i, count) {
-      block[i] = load_anywhere (planes, directed (top, count, source.width, way & BACKWARDS_X),
-          directed (x + i, 1, source.height, way & BACKWARDS_Y));
+
+    int left = directed (top, count, source.width, way & BACKWARDS_X);
+    int ahead = way & BACKWARDS_Y ? -ROWS_AHEAD : ROWS_AHEAD;
+
+    FOR_EACH_LINE (i, count)
+    {
+      int y = directed (x + i, 1, source.height, way & BACKWARDS_Y);
+
+      block[i] = load_pixels (planes, left, y);
+      fetch_early (row (source, y + ahead) + left * channels);
     }
     transpose (block, channels);
-    UNROLLED (i, count) {
-      store_aligned (row (target, top + directed (i, 1, count, way & BACKWARDS_X)) + x * channels,
-          block[i].vector);
+    FOR_EACH_LINE (i, count)
+    {
+      int y = top + directed (i, 1, count, way & BACKWARDS_X);
+
+      store_pixels (planes, x, y, block[i]);
+      fetch_early (row (target, y) + x * channels + 2 * CACHE_LINE);
     }
   }
 }
