@@ -81,7 +81,8 @@ struct _GstCLJob {
   } output;
 
   /* gstclkernel.c */
-  GHashTable *sources, *kernels;
+  GHashTable *sources;
+  GPtrArray *kernels;
   GstCLKernel *spare_kernel;
 };
 

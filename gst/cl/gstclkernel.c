@@ -41,6 +41,7 @@ struct _GstCLKernel {
 typedef struct {
   cl_kernel handle;
   gsize max_group_size;
+  gchar *key;
 } Built;
 
 static void
@@ -49,6 +50,7 @@ free_built (gpointer data)
   Built *built = data;
 
   g_clear_pointer (&built->handle, clReleaseKernel);
+  g_free (built->key);
   g_free (built);
 }
 
@@ -80,7 +82,7 @@ void
 gst_cl_job_clear_kernels (GstCLJob *job)
 {
   g_clear_pointer (&job->spare_kernel, free_kernel);
-  g_clear_pointer (&job->kernels, g_hash_table_unref);
+  g_clear_pointer (&job->kernels, g_ptr_array_unref);
   g_clear_pointer (&job->sources, g_hash_table_unref);
 }
 
@@ -317,12 +319,23 @@ build (GstCLKernel *self)
     return NULL;
   complete_options (self);
   if (!job->kernels)
-    job->kernels = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_built);
+    job->kernels = g_ptr_array_new_with_free_func (free_built);
 
-  g_autofree gchar *key = g_strconcat (self->source->digest, self->name, self->options->str, NULL);
-  Built *built = g_hash_table_lookup (job->kernels, key);
-  if (!built && (built = create (self)))
-    g_hash_table_insert (job->kernels, g_steal_pointer (&key), built);
+  /* Comparing with a job's few kernels is quicker than hashing so long a key. */
+  g_autofree gchar *key =
+      g_strconcat (self->name, " ", self->source->digest, self->options->str, NULL);
+  for (guint i = job->kernels->len; i-- > 0;) {
+    const Built *built = job->kernels->pdata[i];
+
+    if (g_str_equal (built->key, key))
+      return built;
+  }
+
+  Built *built = create (self);
+  if (built) {
+    built->key = g_steal_pointer (&key);
+    g_ptr_array_add (job->kernels, built);
+  }
   return built;
 }
 

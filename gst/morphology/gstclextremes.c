@@ -3,9 +3,13 @@
 
 #define MAX_RECTANGLE 1023 /* what the iterations of a rectangle may add up to */
 #define MAX_DIRECT_HEIGHT 21 /* a taller rectangle is worth a pass of its own for the columns */
+#define MAX_SMALL_RADIUS 4 /* what a GPU keeps in registers */
 #define BLOCK_ROWS 8
 #define CPU_STRIP 2048 /* bytes, so that a window's rows stay in the nearest cache */
 #define GPU_WORKSPACE 16384
+
+typedef void (*Pass) (GstCLJob *job, const GstCLPlanes *planes, const GstCLFootprint *footprint,
+    GstCLExtreme extreme);
 
 static const GstCLPlane *
 new_plane_like (GstCLJob *job, const GstCLPlane *plane)
@@ -54,6 +58,24 @@ run_rows (
   gst_cl_kernel_add_int (kernel, margin);
   gst_cl_kernel_add_int (kernel, tiling.columns + around);
   gst_cl_run_tiles (job, kernel, planes, tiling);
+}
+
+static void
+run_small (
+    GstCLJob *job, const GstCLPlanes *planes, const GstCLFootprint *footprint, GstCLExtreme extreme)
+{
+  GstCLKernel *kernel =
+      new_kernel (job, "morphology/small.cl", "dilate_small", planes->border, extreme);
+  gint radius = footprint->right, reaches[MAX_SMALL_RADIUS + 1];
+
+  for (gint i = 0; i <= radius; i++)
+    reaches[i] = gst_cl_footprint_get_reach (footprint, i);
+  gst_cl_kernel_define (kernel, "RADIUS", radius);
+  gst_cl_kernel_define_list (kernel, "REACHES", reaches, radius + 1);
+  gst_cl_kernel_define (kernel, "CHANNELS", planes->sources[0].channels);
+  gst_cl_kernel_define (kernel, "ROWS", BLOCK_ROWS);
+  gst_cl_kernel_set_group (kernel, 32, 4);
+  gst_cl_run_tiles (job, kernel, planes, (GstCLTiling){ 128, 4 * BLOCK_ROWS });
 }
 
 static void
@@ -108,17 +130,21 @@ gst_cl_take_extremes (
 
   gboolean tall = rectangle && size > MAX_DIRECT_HEIGHT;
   last.border = simplify_border (brush);
+
+  gboolean small = gst_cl_job_get_device (job)->gpu_shapes &&
+      last.border == GST_CL_BORDER_CONSTANT && start == -end && end > 0 && end <= MAX_SMALL_RADIUS;
+  Pass run_shape = small ? run_small : run_rows;
   for (gint i = 0; i < (rectangle ? tall : brush->iterations - 1); i++) {
     if (!between[i % 2])
       between[i % 2] = new_plane_like (job, &last.sources[0]);
 
     GstCLPlanes pass = gst_cl_planes_single (&last.sources[0], between[i % 2], last.border);
-    (tall ? run_columns : run_rows) (job, &pass, &footprint, extreme);
+    (tall ? run_columns : run_shape) (job, &pass, &footprint, extreme);
     last.sources[0] = pass.targets[0];
   }
   if (tall)
     footprint.top = footprint.bottom = 0;
-  run_rows (job, &last, &footprint, extreme);
+  run_shape (job, &last, &footprint, extreme);
 }
 
 GstCLPlane

@@ -6,10 +6,8 @@
 
 #define MAX_TAPS 5 /* beyond this, another step is cheaper than more taps */
 
-/* How far a row at @distance from the centre reaches to the left, as in getStructuringElement. It
- * reaches as far to the right, within the footprint. */
-static gint
-get_reach (const GstCLFootprint *footprint, gint distance)
+gint
+gst_cl_footprint_get_reach (const GstCLFootprint *footprint, gint distance)
 {
   gint radius = -footprint->left;
 
@@ -59,13 +57,13 @@ gst_cl_plan_steps (const GstCLFootprint *footprint, gint channels, gint lanes)
 
   g_array_set_size (steps, 1);
   for (gint near = 0, far = 0; near <= height; near = ++far) {
-    gint reach = get_reach (footprint, near);
+    gint reach = gst_cl_footprint_get_reach (footprint, near);
 
-    while (far < height && get_reach (footprint, far + 1) == reach)
+    while (far < height && gst_cl_footprint_get_reach (footprint, far + 1) == reach)
       far++;
     add_rows (steps, footprint, near, far);
 
-    gint next = far < height ? get_reach (footprint, far + 1) : 0;
+    gint next = far < height ? gst_cl_footprint_get_reach (footprint, far + 1) : 0;
     add_spread (steps, next - reach, MIN (reach, footprint->right) - MIN (next, footprint->right),
         channels);
   }

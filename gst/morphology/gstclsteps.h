@@ -20,6 +20,10 @@ typedef struct {
   gint left, right, top, bottom;
 } GstCLFootprint;
 
+/* How far a row at @distance from the centre reaches to the left, as in getStructuringElement. It
+ * reaches as far to the right, within the footprint. */
+gint gst_cl_footprint_get_reach (const GstCLFootprint *footprint, gint distance);
+
 /* Each value of the next line is the maximum of some of this line, and of rows of the picture. */
 typedef struct {
   gint32 taps, first, spacing, last; /* offsets in this line: @spacing apart, but for the last */

@@ -5,4 +5,5 @@ kernels += [
   'morphology/difference.cl',
   'morphology/extremes.h',
   'morphology/rows.cl',
+  'morphology/small.cl',
 ]

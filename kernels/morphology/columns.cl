@@ -12,19 +12,10 @@ typedef struct {
   int invert;
 } Column;
 
-/* A window that reaches beyond an edge holds the edge's row anyway. */
 INLINE global const uchar *
 find_span (Column column, int y)
 {
-  Tile tile = column.tile;
-  int last = tile.source.height - 1;
-
-  return (BORDERED ? source_row (tile, y)
-                   : row (tile.source,
-                         y < 0          ? 0
-                             : y < last ? y
-                                        : last)) +
-      tile.x + column.x;
+  return find_row (column.tile, y) + column.tile.x + column.x;
 }
 
 INLINE Bytes
@@ -34,7 +25,7 @@ include_row (Bytes best, Column column, int y)
   Bytes values =
       column.whole ? load_row (span) : load_some_bytes (span, column.tile.columns - column.x);
 
-  return greater (best, values ^ (Bytes) column.invert);
+  return greater (best, inverted (values, column.invert));
 }
 
 INLINE Bytes
@@ -67,7 +58,7 @@ dilate_block (Column column, int j, int y, int height, SHARED const uchar *block
   best = 0;
   UNROLLED (n, BLOCK) {
     global uchar *target = row (tile.target, tile.y + j + n) + tile.x + column.x;
-    Bytes result = greater (from_row[n], best) ^ (Bytes) column.invert;
+    Bytes result = inverted (greater (from_row[n], best), column.invert);
 
     fetch_early (target + BLOCK * tile.target.stride);
     if (j + n < tile.rows && column.whole)

@@ -40,17 +40,6 @@ load_tap (SHARED const uchar *line, int x)
 #endif
 }
 
-/* The span at @x of the row @values, where it does not lie wholly in the picture. */
-INLINE Bytes
-load_edge (Tile tile, global const uchar *values, int x, int invert)
-{
-  ByteLanes span = { (Bytes) 0 };
-
-  FOR_EACH_LANE (i, BORDERED ? LANES : min (LANES, row_length (tile.source) - x))
-    span.lane[i] = values[BORDERED ? source_column (tile, x + i) : x + i] ^ invert;
-  return span.vector;
-}
-
 /* Gives @spans spans from @x on in the tile. Only a single one need not lie @inside the picture. */
 INLINE void
 take_step (Pass pass, int x, int spans, bool inside, Bytes best[SPANS])
@@ -74,7 +63,7 @@ take_step (Pass pass, int x, int spans, bool inside, Bytes best[SPANS])
 
       UNROLLED (n, spans)
         best[n] = greater (best[n],
-            inside ? load_row (values + x + n * LANES) ^ (Bytes) pass.invert
+            inside ? inverted (load_row (values + x + n * LANES), pass.invert)
                    : load_edge (tile, values, x, pass.invert));
     }
   }
@@ -111,7 +100,7 @@ make_runs (Pass pass, bool is_last)
     UNROLLED (n, SPANS) {
       if (is_last) {
         fetch_early (target + 2 * tile.target.stride + x + n * LANES);
-        store_row (target + x + n * LANES, best[n] ^ (Bytes) pass.invert);
+        store_row (target + x + n * LANES, inverted (best[n], pass.invert));
       } else {
         if (pass.step.taps == 0)
           fetch_early (coming + x + n * LANES);
@@ -143,7 +132,7 @@ make_row (Pass pass)
   int left = tile.columns - make_runs (pass, true);
 
   SHARE_COLUMNS (x, left, LANES)
-    store_span (tile.target, tile.x + x, pass.y, make_span (pass, x) ^ (Bytes) pass.invert);
+    store_span (tile.target, tile.x + x, pass.y, inverted (make_span (pass, x), pass.invert));
 }
 
 /* Gives @step the rows of the picture that it takes in for the row @y. */
@@ -159,20 +148,14 @@ place_step (Step step, Tile tile, int y)
   return step;
 }
 
-/* Each row of work-items has two lines of @line_size bytes, with the tile from @margin on. Planes
- * after the first are chroma, which passes as it is. */
+/* Each row of work-items has two lines of @line_size bytes, with the tile from @margin on. */
 kernel void
 dilate_rows (
     int invert, global const Step *restrict steps, int n_steps, int margin, int line_size, TILES)
 {
   OPEN_TILE (tile);
   SHARED uchar *lines = tile.workspace + 2 * line_size * get_local_id (1) + margin;
-  int rows = tile.plane == 0 ? tile.rows : 0;
-
-  SHARE_ROWS (y, tile.rows - rows, 1)
-    SHARE_COLUMNS (x, tile.columns, LANES)
-      store_span (
-          tile.target, tile.x + x, tile.y + y, load_span (tile.source, tile.x + x, tile.y + y));
+  int rows = copy_chroma (tile);
 
   /* Every work-item has to reach the barriers, also those below the tile's last row. */
   for (int top = 0; top < rows; top += get_local_size (1)) {

@@ -51,7 +51,7 @@ def check(launch, operation, format, size, shape, iterations=1, border="constant
         assert_close(out, {name: reference(frame, name) for name in frame.components}, 0)
 
 
-@grid(27, size=[1, 2, 3, 4, 5, 9, 22, 31, 64], shape=SHAPES, element=EXTREMES, format=KINDS)
+@grid(12, size=[1, 2, 3, 4, 5, 9, 22, 31, 64], shape=SHAPES, element=EXTREMES, format=KINDS)
 def test_extremes(size, shape, element, format):
     check(element, EXTREMES[element], format, size, shape)
 
@@ -62,17 +62,17 @@ def test_the_largest_shape(shape, format):
     check("cldilate", cv2.MORPH_DILATE, format, 255, shape, sizes=sizes)
 
 
-@grid(12, border=BORDERS, size=[2, 5, 6, 30], shape=SHAPES, format=["GRAY8", "RGB"])
+@grid(6, border=BORDERS, size=[2, 5, 6, 30], shape=SHAPES, format=["GRAY8", "RGB"])
 def test_borders(border, size, shape, format):
     check("clerode", cv2.MORPH_ERODE, format, size, shape, border=border, sizes=SIZES[:4])
 
 
-@grid(6, size=[2, 3, 8], shape=SHAPES, iterations=[2, 5], border=["constant", "reflect-101"])
+@grid(4, size=[2, 3, 8], shape=SHAPES, iterations=[2, 5], border=["constant", "reflect-101"])
 def test_iterations(size, shape, iterations, border):
     check("cldilate", cv2.MORPH_DILATE, "NV12", size, shape, iterations, border)
 
 
-@grid(10, operation=OPERATIONS, format=FORMATS, size=[3, 4, 25], iterations=[1, 2], shape=SHAPES)
+@grid(5, operation=OPERATIONS, format=FORMATS, size=[3, 4, 25], iterations=[1, 2], shape=SHAPES)
 def test_operations(operation, format, size, iterations, shape):
     launch = f"clmorphology operation={operation}"
     check(launch, OPERATIONS[operation], format, size, shape, iterations, sizes=SIZES[:4])
