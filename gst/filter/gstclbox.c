@@ -18,7 +18,7 @@
 
 /* Up to these sizes, adding each value is faster than running sums. */
 #define MAX_DIRECT_ON_CPU 9
-#define MAX_DIRECT_ON_GPU 25
+#define MAX_DIRECT_ON_GPU 13
 
 /* On a GPU: see box-blocks.h. */
 #define QUAD 4

@@ -19,6 +19,7 @@
 #include "gstclwindow.h"
 
 #define MAX_SIZE 31
+#define MAX_UNROLLED 7
 #define MAX_WEIGHT 1e30 /* sums stay finite in floats */
 #define PRECISION 1e-6 /* about that of such a sum */
 
@@ -68,10 +69,11 @@ convolve (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *filter
   GstCLKernel *kernel = gst_cl_kernel_new (job, "filter/convolve.cl", "convolve");
   gboolean gpu = gst_cl_job_get_device (job)->gpu_shapes;
   gint width = (gint) settings->kernel.columns, height = (gint) settings->kernel.rows;
+  gboolean unrolled = gpu && MAX (width, height) <= MAX_UNROLLED;
   GstCLWindow window = { .columns = gpu ? 128 : 256,
     .rows = gpu || height > 7 ? 32 : 16,
     .block_rows = 8,
-    .max_x_radius = MAX_SIZE / 2,
+    .max_x_radius = unrolled ? width / 2 : MAX_SIZE / 2,
     .y_radius = height / 2,
     .floats = TRUE };
   gfloat weights[MAX_SIZE * MAX_SIZE];
@@ -84,10 +86,13 @@ convolve (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *filter
     deltas.s[i] = filters[i / 4].deltas[i % 4];
 
   gst_cl_kernel_define (kernel, "HEIGHT", height);
+  gst_cl_kernel_define (kernel, "WIDTH", unrolled ? width : 0);
   gst_cl_kernel_define (kernel, "FLOAT_TARGET", planes->targets[0].type == GST_CL_F32);
   gst_cl_kernel_add_table (kernel, weights, sizeof (gfloat) * width * height);
   gst_cl_kernel_add_int (kernel, width);
   gst_cl_kernel_add_value (kernel, &deltas, sizeof deltas);
+  if (gpu)
+    gst_cl_kernel_set_group (kernel, 32, 4);
   gst_cl_run_windows (job, kernel, planes, &window);
 }
 

@@ -97,11 +97,17 @@ gst_cl_run_tiles (GstCLJob *job, GstCLKernel *kernel, const GstCLPlanes *planes,
   gint columns = gst_cl_cover (gst_cl_planes_get_row_length (planes), tiling.columns);
   gint rows = 0, ends[GST_CL_MAX_PLANES];
 
-  for (gint i = 0; i < GST_CL_MAX_PLANES; i++) {
-    gint plane = i < planes->n_planes ? i : 0;
+  /* A GPU's many work-items gain from a program for each layout. On a CPU one serves all. */
+  gboolean any_layout = !(gst_cl_job_get_device (job)->type & CL_DEVICE_TYPE_GPU);
+  gint n_arguments = any_layout ? GST_CL_MAX_PLANES : planes->n_planes;
 
-    gst_cl_kernel_add_input (kernel, &planes->sources[plane]);
-    gst_cl_kernel_add_output (kernel, &planes->targets[plane]);
+  gst_cl_kernel_define (kernel, "TILE_PLANES", n_arguments);
+  gst_cl_kernel_define (kernel, "TILE_CHANNELS", any_layout ? 0 : planes->sources[0].channels);
+  for (gint i = 0; i < n_arguments; i++) {
+    gst_cl_kernel_add_input (kernel, &planes->sources[i < planes->n_planes ? i : 0]);
+    gst_cl_kernel_add_output (kernel, &planes->targets[i < planes->n_planes ? i : 0]);
+  }
+  for (gint i = 0; i < GST_CL_MAX_PLANES; i++) {
     if (i < planes->n_planes)
       rows += gst_cl_cover (planes->targets[i].height, tiling.rows);
     ends[i] = rows;

@@ -99,8 +99,8 @@ load_line (Tile tile, Box box, int left, int count, SHARED ushort4 *line)
   int start = clamp (-left, 0, count), end = min (row_length (tile.source) - left, count);
 
 #pragma unroll 4
-  SHARE_COLUMNS (i, end - start, 1)
-    line[spread (start + i)] = sums[left + start + i];
+  for (int i = start + ITEM; i < end; i += GROUP_SIZE)
+    line[spread (i)] = sums[left + i];
   SHARE_COLUMNS (n, start + count - end, 1) {
     int i = n < start ? n : n + end - start, column = source_column (tile, left + i);
 

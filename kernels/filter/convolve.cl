@@ -1,13 +1,15 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Any weights, HEIGHT rows of them. Each value that is loaded serves up to ROWS results. */
+/* Any weights, HEIGHT rows of WIDTH, or of any number if that is 0. Each value that is loaded
+ * serves up to ROWS results. */
 
 #include "filter/window.h"
 
 /* @weights is column after column. */
 kernel void
-convolve (global const float *restrict weights, int width, float16 deltas, TILES)
+convolve (global const float *restrict weights, int any_width, float16 deltas, TILES)
 {
   OPEN_TILE (tile);
+  int width = WIDTH > 0 ? WIDTH : any_width;
   Window window = load_window (tile, width / 2, HEIGHT / 2);
 
   FOR_EACH_BLOCK (x, y, tile) {
@@ -15,6 +17,9 @@ convolve (global const float *restrict weights, int width, float16 deltas, TILES
 
     UNROLLED (j, ROWS)
       sums[j] = channels_of_plane (tile, deltas);
+#if WIDTH > 0
+#pragma unroll
+#endif
     for (int column = 0; column < width; column++) {
       Window top = window + (y - HEIGHT / 2) * WINDOW_STRIDE + x +
           (column - width / 2) * tile.source.channels;

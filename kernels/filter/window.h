@@ -43,6 +43,7 @@ copy_inside (Tile tile, int x, int y, int start, int end, int height, SHARED Cel
 {
   const uint chunks = WINDOW_STRIDE / CHUNK;
 
+#pragma unroll 1
   for (int first = ITEM; first < height * chunks; first += COPIED_ROWS * GROUP_SIZE) {
     Row sources[COPIED_ROWS];
     Chunk loaded[COPIED_ROWS];

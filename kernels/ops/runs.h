@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* A pass along the rows on a GPU. A vector holds one column of a quad, which is four rows, and a
  * work-item takes a run of pixels of one channel. So neighbours share what was loaded, whatever the
- * number of channels. The results meet in the workspace, and leave it as whole spans. */
+ * number of channels. The results meet in the workspace, and leave it as whole spans.
+ *
+ * Define RESULTS_FIT as 1 if no result needs clipping. */
 
 #include "ops/tiles.h"
 
@@ -16,7 +18,11 @@ typedef float4 Results;
 #else
 typedef uchar Result;
 typedef uchar4 Results;
+#if RESULTS_FIT
+#define to_results(values) to_bytes (as_ints ((values) + 0x1p23f)) /* its last bit is worth 1 */
+#else
 #define to_results round_bytes
+#endif
 #define store_results store_span
 #endif
 

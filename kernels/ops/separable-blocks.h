@@ -2,6 +2,7 @@
 /* The two passes on a GPU, in tiles of RUN rows. In each a work-item slides a window of RUN vectors
  * through its registers, so that a weight costs one load for RUN vectors of results. */
 
+#define RESULTS_FIT SMOOTH
 #include "ops/runs.h"
 
 #if FLOAT_SOURCE
@@ -28,12 +29,7 @@ unpack (Span span)
 #if FLOAT_SOURCE
   return span;
 #else
-  /* Each byte becomes the bits of a float that are worth 1 to 128, which is faster than converting.
-   */
-  const float4 shifters = { 0x1p23f, 0x1p15f, 0x1p23f, 0x1p15f };
-  uint4 bits = (uint4) (span, span, span >> 16, span >> 16) & (uint4) (0xff, 0xff00, 0xff, 0xff00);
-
-  return as_float4 (bits | as_uint4 (shifters)) - shifters;
+  return to_floats ((uint4) (span, span >> 8, span >> 16, span >> 24) & 0xffu);
 #endif
 }
 
@@ -69,7 +65,9 @@ filter_down (RowList rows, int x, global const float *weights, int radius, float
     window[i] = unpack (first[i]);
     sums[i] = window[i] * weights[0];
   }
-  for (int done = 0; done < 2 * radius; done += RUN) {
+  /* A compiler would put off the first loads if the loop could be skipped. */
+#pragma unroll 1
+  for (int done = 0; done < max (2 * radius, 1); done += RUN) {
     float taps[RUN];
 
     load_taps (taps, weights + 1 + done);
@@ -108,6 +106,7 @@ filter_across (SHARED const float4 *line, int start, int channels, global const 
     window[i] = line[spread (start + i * channels)];
     sums[i] = window[i] * weights[0] + delta;
   }
+#pragma unroll 1
   for (int done = 0; done < 2 * radius; done += RUN) {
     float taps[RUN];
 

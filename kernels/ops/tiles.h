@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A work-group for each tile of each plane: see gst/ops/gstcltiles.h. */
+/* A work-group for each tile of each plane: see gst/ops/gstcltiles.h.
+ *
+ *   TILE_PLANES    the planes among the arguments
+ *   TILE_CHANNELS  those of the first source, or 0 if the program is for any number */
 
 #include "pixel.h"
 
@@ -20,21 +23,29 @@ typedef struct {
   SHARED uchar *workspace;
 } Tile;
 
+#define PLANE_ARGUMENTS(n) INPUT (source##n), OUTPUT (target##n)
+#if TILE_PLANES == 1
+#define ALL_PLANE_ARGUMENTS PLANE_ARGUMENTS (0)
+#define PLANE_OF_GROUP 0
+#define PICK(plane, name, part) name##0##part
+#elif TILE_PLANES == 2
+#define ALL_PLANE_ARGUMENTS PLANE_ARGUMENTS (0), PLANE_ARGUMENTS (1)
+#define PLANE_OF_GROUP ((int) get_group_id (1) >= tiling.s2)
+#define PICK(plane, name, part) (plane == 0 ? name##0##part : name##1##part)
+#else
+#define ALL_PLANE_ARGUMENTS PLANE_ARGUMENTS (0), PLANE_ARGUMENTS (1), PLANE_ARGUMENTS (2)
+#define PLANE_OF_GROUP ((int) get_group_id (1) >= tiling.s2) + ((int) get_group_id (1) >= tiling.s3)
+#define PICK(plane, name, part) \
+  (plane == 0 ? name##0##part : plane == 1 ? name##1##part : name##2##part)
+#endif
+
 /* A kernel's arguments end with TILES, and it starts with OPEN_TILE (name). */
 #define TILES \
-  INPUT (source0), OUTPUT (target0), INPUT (source1), OUTPUT (target1), INPUT (source2), \
-      OUTPUT (target2), global const uchar *restrict black_rows, int8 tiling, \
-      SHARED uint4 *workspace
+  ALL_PLANE_ARGUMENTS, global const uchar *restrict black_rows, int8 tiling, SHARED uint4 *workspace
 #define OPEN_OF_PLANE(plane, name) \
-  open_plane (plane == 0 ? name##0_buffer \
-          : plane == 1   ? name##1_buffer \
-                         : name##2_buffer, \
-      plane == 0       ? name##0_shape \
-          : plane == 1 ? name##1_shape \
-                       : name##2_shape)
+  open_plane (PICK (plane, name, _buffer), PICK (plane, name, _shape))
 #define OPEN_TILE(name) \
-  const int name##_plane = \
-      ((int) get_group_id (1) >= tiling.s2) + ((int) get_group_id (1) >= tiling.s3); \
+  const int name##_plane = PLANE_OF_GROUP; \
   const Tile name = open_tile (OPEN_OF_PLANE (name##_plane, source), \
       OPEN_OF_PLANE (name##_plane, target), name##_plane, black_rows, tiling, workspace)
 
@@ -42,6 +53,9 @@ INLINE Tile
 open_tile (Plane source, Plane target, int plane, global const uchar *black_rows, int8 tiling,
     SHARED uint4 *workspace)
 {
+  if (TILE_CHANNELS > 0 && plane == 0)
+    source.channels = TILE_CHANNELS;
+
   int x = get_group_id (0) * tiling.s0;
   int y = (get_group_id (1) - (plane == 0 ? 0 : plane == 1 ? tiling.s2 : tiling.s3)) * tiling.s1;
   int columns = clamp (row_length (target) - x, 0, tiling.s0);
@@ -83,14 +97,15 @@ channels_of_plane (Tile tile, float16 values)
 }
 #endif
 
-/* The work-items of a group share out the steps of a loop. On a CPU there is only one. */
+/* The work-items of a group share out the steps of a loop. On a CPU there is only one. On a GPU
+ * each has few steps, and a compiler that unrolled them would first divide to count them. */
 #if GPU
 #define SHARE(dimension, i, count, step) \
-  for (int i = get_local_id (dimension) * (step); i < (count); \
-       i += (int) get_local_size (dimension) * (step))
+  _Pragma ("unroll 1") for (int i = get_local_id (dimension) * (step); i < (count); \
+                            i += (int) get_local_size (dimension) * (step))
 #define GROUP_SIZE ((int) (get_local_size (0) * get_local_size (1)))
 #define ITEM ((int) (get_local_id (1) * get_local_size (0) + get_local_id (0)))
-#define SHARE_ITEMS(i, count) for (int i = ITEM; i < (count); i += GROUP_SIZE)
+#define SHARE_ITEMS(i, count) _Pragma ("unroll 1") for (int i = ITEM; i < (count); i += GROUP_SIZE)
 #define wait_for_group() barrier (SHARED_FENCE)
 #else
 #define SHARE(dimension, i, count, step) for (int i = 0; i < (count); i += (step))
