@@ -7,8 +7,8 @@ import numpy as np
 
 from support import Frame, photo
 from support.pictures import PHOTOS
+from table import SIZES
 
-SIZES = {"480p": (640, 480), "1080p": (1920, 1080), "4K": (3840, 2160)}
 FORMATS = ("GRAY8", "NV12", "RGBA")
 
 
