@@ -152,7 +152,10 @@ def test_upstream_reuses_two_buffers_while_the_sink_holds_ten(element):
     turns = [element.frames(turn, (320, 240), rois=[]) for turn in range(10)]
     expected = element.run(map(list, zip(*turns)))
     # A frame that is only passed on is upstream's own buffer, which the sink cannot hoard.
-    passes_on = expected[0].planes[0].tobytes() == turns[0][0].planes[0].tobytes()
+    passes_on = any(
+        out.planes[0].tobytes() == frames[0].planes[0].tobytes()
+        for out, frames in zip(expected, turns)
+    )
     with contextlib.ExitStack() as stack:
         pools = [stack.enter_context(small_pool(frame)) for frame in turns[0]]
         pipeline = stack.enter_context(element.start())
