@@ -2,6 +2,8 @@
 /* Where this file computes in single precision, it does so to round as OpenCV does. */
 #include "gstclcascadeplan.h"
 
+#include "gstclsort.h"
+
 #include <math.h>
 
 /* From this scale on, every pixel starts a window; below it, every other one. */
@@ -10,9 +12,12 @@
 /* OpenCV makes one stripe of rows for this many columns of its first level. */
 #define COLUMNS_PER_STRIPE 32
 
+/* A hit is sorted as one number: its level, then its row and its column in this many bits each. */
+#define PLACE_BITS 16
+
 /* As in kernels/face/tile.h and cascade.cl. */
 #define TAP_ONE 256
-#define TAP_SHIFT 16
+#define TAP_SHIFT 9
 #define HIT_UNSURE 1u
 enum {
   ROW_VISITS_NEXT,
@@ -25,10 +30,6 @@ typedef struct {
   gfloat scale;
   gint box_width, box_height;
 } Level;
-
-typedef struct {
-  gint level, y, x;
-} Hit;
 
 static gint
 scaled (gint size, gfloat scale)
@@ -167,21 +168,12 @@ skips_first (const GstCLCascadePlan *self, const guint8 *row_ends, guint tile, g
   return FALSE;
 }
 
-static gint
-compare_hits (gconstpointer first, gconstpointer second)
-{
-  const Hit *a = first, *b = second;
-
-  if (a->level != b->level)
-    return a->level - b->level;
-  return a->y != b->y ? a->y - b->y : a->x - b->x;
-}
-
 GPtrArray *
 gst_cl_cascade_plan_decode (
     const GstCLCascadePlan *self, const guint32 *hits, guint n_hits, const guint8 *row_ends)
 {
-  g_autoptr (GArray) visited = g_array_sized_new (FALSE, FALSE, sizeof (Hit), n_hits);
+  g_autofree guint64 *visited = g_new (guint64, n_hits);
+  guint n_visited = 0;
   GPtrArray *regions = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
 
   for (guint i = 0; i < n_hits; i++) {
@@ -190,20 +182,20 @@ gst_cl_cascade_plan_decode (
     gint row = (gint) (window / self->shape.columns % self->shape.rows);
     guint index = window / self->shape.columns / self->shape.rows;
     const GstCLCascadeTile *tile = &g_array_index (self->tiles, GstCLCascadeTile, index);
-    Hit hit = { tile->level, tile->y + row * tile->step, tile->x + column * tile->step };
+    guint x = tile->x + column * tile->step, y = tile->y + row * tile->step;
 
     if (!(hits[i] & HIT_UNSURE) || skips_first (self, row_ends, index, row) == column % 2)
-      g_array_append_val (visited, hit);
+      visited[n_visited++] = ((guint64) tile->level << PLACE_BITS | y) << PLACE_BITS | x;
   }
-  g_array_sort (visited, compare_hits);
+  gst_cl_sort_keys (visited, n_visited, 0);
 
   for (guint i = 0; i < self->n_regions; i++)
     g_ptr_array_add (regions, g_array_new (FALSE, FALSE, sizeof (GstVideoRectangle)));
-  for (guint i = 0; i < visited->len; i++) {
-    const Hit *hit = &g_array_index (visited, Hit, i);
-    const Level *level = &g_array_index (self->levels, Level, hit->level);
-    GstVideoRectangle box = { scaled (hit->x, level->scale), scaled (hit->y, level->scale),
-      level->box_width, level->box_height };
+  for (guint i = 0; i < n_visited; i++) {
+    const Level *level = &g_array_index (self->levels, Level, visited[i] >> 2 * PLACE_BITS);
+    guint16 x = (guint16) visited[i], y = (guint16) (visited[i] >> PLACE_BITS);
+    GstVideoRectangle box = { scaled (x, level->scale), scaled (y, level->scale), level->box_width,
+      level->box_height };
     g_array_append_val (g_ptr_array_index (regions, level->region), box);
   }
   return regions;

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstclgroup.h"
 
+#include "gstclsort.h"
+
 #include <math.h>
 
 /* Edges may differ by a box's size over this. */
@@ -8,6 +10,8 @@
 
 /* A cluster of fewer boxes gives way to any cluster around it. */
 #define FIRM_CLUSTER 3
+
+#define INDEX_BITS 32
 
 typedef struct {
   GstVideoRectangle box;
@@ -45,10 +49,25 @@ find_root (guint *parents, guint index)
   return index;
 }
 
-static gint
-compare_lefts (gconstpointer a, gconstpointer b)
+/* The boxes from left to right, each with its place among @boxes. */
+static Entry *
+sort_by_left (const GArray *boxes)
 {
-  return ((const Entry *) a)->box.x - ((const Entry *) b)->box.x;
+  g_autofree guint64 *keys = g_new (guint64, boxes->len);
+  Entry *entries = g_new (Entry, boxes->len);
+
+  for (guint i = 0; i < boxes->len; i++) {
+    guint32 left = (guint32) g_array_index (boxes, GstVideoRectangle, i).x - (guint32) G_MININT32;
+
+    keys[i] = (guint64) left << INDEX_BITS | i;
+  }
+  gst_cl_sort_keys (keys, boxes->len, INDEX_BITS);
+  for (guint i = 0; i < boxes->len; i++) {
+    guint index = (guint32) keys[i];
+
+    entries[i] = (Entry){ g_array_index (boxes, GstVideoRectangle, index), index };
+  }
+  return entries;
 }
 
 /* Returns a forest in which each box leads to the first box of its cluster. */
@@ -56,30 +75,33 @@ static guint *
 link_similar (const GArray *boxes)
 {
   guint *parents = g_new0 (guint, boxes->len);
-  g_autofree guint *others = g_new0 (guint, boxes->len);
-  g_autofree Entry *entries = g_new (Entry, boxes->len);
+  g_autofree guint *strangers = g_new0 (guint, boxes->len);
+  g_autofree Entry *entries = sort_by_left (boxes);
 
-  for (guint i = 0; i < boxes->len; i++) {
+  for (guint i = 0; i < boxes->len; i++)
     parents[i] = i;
-    entries[i] = (Entry){ g_array_index (boxes, GstVideoRectangle, i), i };
-  }
-  qsort (entries, boxes->len, sizeof (Entry), compare_lefts);
 
   for (guint i = 0; i < boxes->len; i++) {
     const GstVideoRectangle *box = &entries[i].box;
-    gint reach = box->x + slack (box, box);
-    guint root = find_root (parents, entries[i].index), n_similar = 0;
+    gint reach = slack (box, box);
+    guint root = find_root (parents, entries[i].index), n_strangers = 0;
 
-    /* Listing them first spares a branch that could not be predicted. */
-    for (guint j = i + 1; j < boxes->len && entries[j].box.x <= reach; j++) {
-      others[n_similar] = entries[j].index;
-      n_similar += similar (box, &entries[j].box);
+    /* Most boxes nearby have joined this cluster already. Listing the others first spares a branch
+     * that could not be predicted. */
+    for (guint j = i + 1; j < boxes->len && entries[j].box.x <= box->x + reach; j++) {
+      strangers[n_strangers] = j;
+      n_strangers +=
+          (parents[parents[entries[j].index]] != root) & (ABS (entries[j].box.y - box->y) <= reach);
     }
-    for (guint j = 0; j < n_similar; j++) {
-      guint other = find_root (parents, others[j]);
+    for (guint j = 0; j < n_strangers; j++) {
+      const Entry *stranger = &entries[strangers[j]];
 
-      parents[MAX (root, other)] = MIN (root, other);
-      root = MIN (root, other);
+      if (similar (box, &stranger->box)) {
+        guint other = find_root (parents, stranger->index);
+
+        parents[MAX (root, other)] = MIN (root, other);
+        root = MIN (root, other);
+      }
     }
   }
   return parents;

@@ -7,6 +7,7 @@ sources += files(
   'gstclfacedetect.c',
   'gstclfacefinder.c',
   'gstclgroup.c',
+  'gstclsort.c',
   'gstclxml.c',
 )
 elements += ['facedetect']

@@ -15,7 +15,8 @@
 #define SLOTS (SLOTS_PER_ROW * ROWS)
 
 /* A tap is a pixel's position, and the weight of the pixel after it. */
-#define TAP_SHIFT 16
+#define TAP_SHIFT 9
+#define TAP_WEIGHT ((1 << TAP_SHIFT) - 1)
 #define TAP_ONE 256
 
 typedef struct {
@@ -118,14 +119,14 @@ shrink (SCRATCH Scratch *scratch, Tile tile, Plane picture, global const uint *t
     for (int lane = 0; lane < LANES; lane++) {
       uint tap = taps[tile.x_taps + x + (split ? 2 * lane : lane)];
       positions[lane] = tap >> TAP_SHIFT;
-      fractions[lane] = tap & 0xffff;
+      fractions[lane] = tap & TAP_WEIGHT;
     }
 
     Uints weights = from_array (fractions);
     Uints lower = 0;
     int lower_y = -1;
     for (int y = top; y < min (top + band_rows, rows); y++) {
-      uint tap = taps[tile.y_taps + y], weight = tap & 0xffff;
+      uint tap = taps[tile.y_taps + y], weight = tap & TAP_WEIGHT;
       int upper_y = tap >> TAP_SHIFT;
       global const uchar *line = row (picture, upper_y);
       Uints upper =
