@@ -93,7 +93,8 @@ run (GstCLJob *job)
     .y_radius = radius,
     .floats = !rgb };
 
-  gst_cl_kernel_set_lanes (kernel, 1, 16);
+  gst_cl_kernel_set_lanes (
+      kernel, 1, rgb && gst_cl_job_get_device (job)->vector_words < 16 ? 8 : 16);
   gst_cl_kernel_define (kernel, "COLORS", rgb ? 3 : 1);
   gst_cl_kernel_add_table (kernel, taps->data, taps->len * sizeof (Tap));
   gst_cl_kernel_add_value (kernel, &starts, sizeof starts);

@@ -85,6 +85,7 @@ convolve (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *filter
   for (gint i = 0; i < 4 * planes->n_planes; i++)
     deltas.s[i] = filters[i / 4].deltas[i % 4];
 
+  gst_cl_kernel_set_lanes (kernel, 4, gst_cl_job_get_device (job)->vector_words >= 16 ? 16 : 8);
   gst_cl_kernel_define (kernel, "HEIGHT", height);
   gst_cl_kernel_define (kernel, "WIDTH", unrolled ? width : 0);
   gst_cl_kernel_define (kernel, "FLOAT_TARGET", planes->targets[0].type == GST_CL_F32);

@@ -52,7 +52,8 @@ run_network (GstCLJob *job, const GstCLPlanes *planes, gint size)
     state->networks[size] = gst_cl_write_median_network (size, window.block_rows);
 
   GstCLKernel *kernel = gst_cl_kernel_new_from_source (job, state->networks[size], "median");
-  gint lanes = gst_cl_kernel_set_lanes (kernel, size == 3 ? 4 : size == 5 ? 2 : 1, 64);
+  gint register_size = gst_cl_job_get_device (job)->vector_words >= 16 ? 64 : 32;
+  gint lanes = gst_cl_kernel_set_lanes (kernel, size == 3 ? 4 : size == 5 ? 2 : 1, register_size);
 
   if (gpu) {
     window.columns = 64 * lanes;
