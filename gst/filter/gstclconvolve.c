@@ -82,8 +82,8 @@ convolve (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *filter
   for (gint i = 0; i < width * height; i++)
     weights[i % width * height + i / width] =
         (gfloat) (settings->kernel.values[i] * settings->scale);
-  for (gint i = 0; i < 4 * planes->n_planes; i++)
-    deltas.s[i] = filters[i / 4].deltas[i % 4];
+  for (gint i = 0; i < planes->n_planes; i++)
+    memcpy (&deltas.s[4 * i], filters[i].deltas, sizeof filters[i].deltas);
 
   gst_cl_kernel_set_lanes (kernel, 4, gst_cl_job_get_device (job)->vector_words >= 16 ? 16 : 8);
   gst_cl_kernel_define (kernel, "HEIGHT", height);

@@ -77,7 +77,7 @@ add_black_rows (GstCLKernel *kernel, const GstCLPlanes *planes)
   for (gint i = 0; i < planes->n_planes && planes->border == GST_CL_BORDER_CONSTANT; i++)
     stride = MAX (stride, GST_ROUND_UP_16 (gst_cl_plane_get_row_size (&planes->sources[i])));
 
-  g_autofree guint8 *rows = g_malloc0_n (GST_CL_MAX_PLANES, stride);
+  guint8 *rows = g_malloc0_n (GST_CL_MAX_PLANES, stride);
   for (gint i = 0; i < planes->n_planes; i++) {
     const GstCLPlane *source = &planes->sources[i];
     guint8 *row = rows + i * stride;
@@ -88,6 +88,7 @@ add_black_rows (GstCLKernel *kernel, const GstCLPlanes *planes)
       memcpy (row + x, row, MIN (x, stride - x));
   }
   gst_cl_kernel_add_table (kernel, rows, (gsize) GST_CL_MAX_PLANES * stride);
+  g_free (rows);
   return stride;
 }
 

@@ -312,10 +312,10 @@ def test_regions_follow_the_pyramid():
 
 @grid(3, settings=[(10, 20, 1), (3, 40, 0), (7.5, 12, 2)], format=["RGB", "ARGB", "BGRx"])
 def test_mean_shift(settings, format):
-    """We round means exactly. OpenCV multiplies by a rounded reciprocal, which sends some means that
-    end in a half the other way, and such a pixel may then settle on another colour. So the measure
-    is the share of values that differ at all. Heights are even at each level, since OpenCV's pyrUp
-    puts the row after the last in the last row of an odd height."""
+    """We round means exactly. OpenCV multiplies by a rounded reciprocal, which sends some means
+    that end in a half the other way, and such a pixel may then settle on another colour. So the
+    measure is the share of values that differ at all. Heights are even at each level, since
+    OpenCV's pyrUp puts the row after the last in the last row of an odd height."""
     spatial, color, level = settings
     launch = f"clmeanshift spatial-radius={spatial} color-radius={color} max-level={level}"
     for frame in (photo(format, 161, 120), photo(format, 7, 32), noise(format, 40, 36)):
