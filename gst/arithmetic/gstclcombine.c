@@ -9,8 +9,8 @@
  * planes and take chroma as a signed number; the other operations go through RGB. Dividing by zero
  * gives 0 in a picture, and infinity or NaN in a matrix. docs/matrices.md says how frames pair up.
  *
- * gst-launch-1.0 videotestsrc ! clcombine name=c operation=absdiff ! videoconvert ! autovideosink
- * videotestsrc pattern=ball ! c.
+ * gst-launch-1.0 videotestsrc ! c.sink_0 videotestsrc pattern=ball ! c.sink_1 clcombine name=c !
+ * videoconvert ! autovideosink
  */
 #include "gstclfit.h"
 #include "gstcloperation.h"
@@ -49,7 +49,7 @@ new_kernel (GstCLJob *job, const GstCLFormat *format, const GstCLPlane *planes)
   gst_cl_kernel_define (kernel, "REAL", gst_cl_format_is_matrix (format));
   gst_cl_kernel_define (kernel, "YUV", gst_cl_format_is_yuv (format));
   if (!gst_cl_format_is_matrix (format))
-    gst_cl_kernel_set_lanes (kernel, 8, 32);
+    gst_cl_kernel_set_lanes (kernel, 8, 64);
   gst_cl_kernel_add_input (kernel, &planes[0]);
   gst_cl_kernel_add_input (kernel, &planes[1]);
   gst_cl_kernel_add_output (kernel, &planes[2]);

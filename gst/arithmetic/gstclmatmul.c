@@ -17,6 +17,7 @@
 #define CPU_ROWS 6
 #define GPU_LANES 4
 #define CPU_LANES 16
+#define WIDE_CPU_LANES 64 /* with registers of 16 floats, of which there are 32 */
 
 /* A CPU goes down the product a few blocks wide, so that their part of the right matrix stays in
  * its second-level cache. */
@@ -32,13 +33,21 @@ static const GstCLProperty properties[] = {
   { NULL },
 };
 
+static gint
+get_lanes (const GstCLDevice *device)
+{
+  if (device->gpu_shapes)
+    return GPU_LANES;
+  return device->native_vectors && device->vector_words >= 16 ? WIDE_CPU_LANES : CPU_LANES;
+}
+
 static GstCLKernel *
 new_kernel (GstCLJob *job, const gchar *name, gint rows)
 {
   GstCLKernel *kernel = gst_cl_kernel_new (job, "arithmetic/matmul.cl", name);
 
   gst_cl_kernel_define (kernel, "ROWS", rows);
-  gst_cl_kernel_set_lanes (kernel, GPU_LANES, CPU_LANES);
+  gst_cl_kernel_set_lanes (kernel, GPU_LANES, get_lanes (gst_cl_job_get_device (job)));
   return kernel;
 }
 
@@ -50,7 +59,7 @@ run (GstCLJob *job)
   const GstCLPlane *right = gst_cl_job_nth_input (job, 1)->planes;
   const GstCLPlane *product = gst_cl_job_output (job)->planes;
   gboolean gpu = gst_cl_job_get_device (job)->gpu_shapes;
-  gint rows = gpu ? GPU_ROWS : CPU_ROWS, lanes = gpu ? GPU_LANES : CPU_LANES;
+  gint rows = gpu ? GPU_ROWS : CPU_ROWS, lanes = get_lanes (gst_cl_job_get_device (job));
   gint strips = gst_cl_cover (right->width, lanes), depth = right->height;
   GstCLKernel *kernel;
 

@@ -9,8 +9,8 @@
  *
  * Matrices of one channel each give a matrix with as many channels as there are inputs.
  *
- * gst-launch-1.0 videotestsrc ! clmerge name=m ! videoconvert ! autovideosink videotestsrc
- * pattern=ball ! m. videotestsrc pattern=circular ! m.
+ * gst-launch-1.0 videotestsrc ! m.sink_0 videotestsrc pattern=ball !
+ * m.sink_1 videotestsrc pattern=circular ! m.sink_2 clmerge name=m ! videoconvert ! autovideosink
  */
 #include "gstclfit.h"
 

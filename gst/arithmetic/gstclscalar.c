@@ -97,7 +97,7 @@ shift_picture (GstCLJob *job, gdouble shift)
   for (const GstCLPass *pass = passes; pass < passes + n_passes; pass++) {
     GstCLKernel *kernel = gst_cl_kernel_new (job, "arithmetic/shift.cl", "shift_levels");
 
-    gst_cl_kernel_set_lanes (kernel, 16, 32);
+    gst_cl_kernel_set_lanes (kernel, 16, 64);
     gst_cl_kernel_add_input (kernel, &pass->planes[0]);
     gst_cl_kernel_add_output (kernel, &pass->planes[1]);
     gst_cl_kernel_add_int (kernel, (gint) pass->special_bytes);

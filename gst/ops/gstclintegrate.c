@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstclintegrate.h"
 
-#define CPU_LANES 8
+#define CPU_LANES 16
 #define WORDS 2 /* in a sum */
 
 static GstCLKernel *

@@ -80,7 +80,7 @@ gst_cl_measure (GstCLJob *job, const GstCLPlane *plane, GstCLStatistics *statist
     items /= 2;
   gst_cl_kernel_define (kernel, "CHANNELS", plane->channels);
   gst_cl_kernel_define (kernel, "REAL", plane->type == GST_CL_F32);
-  gst_cl_kernel_set_lanes (kernel, 4, 16);
+  gst_cl_kernel_set_lanes (kernel, 4, plane->type == GST_CL_F32 ? 16 : 32);
   gst_cl_kernel_add_input (kernel, plane);
   gst_cl_kernel_add_write (kernel, summaries);
   gst_cl_kernel_add_local (kernel, items * sizeof (Summary));

@@ -22,6 +22,7 @@ kernels += [
   'ops/map.cl',
   'ops/map.h',
   'ops/measure.cl',
+  'ops/scan.h',
   'ops/runs.h',
   'ops/separable-blocks.h',
   'ops/separable-rows.h',

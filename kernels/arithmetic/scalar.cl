@@ -43,11 +43,29 @@ load_as_floats (Plane plane, int x, int y)
   }
 }
 
+/* Whole exponents go by squaring, which suits negative values too. This is many times faster than
+ * pow, which pays for the last bits. */
+INLINE Floats
+raise (Floats values, float exponent)
+{
+  const float largest = 0x1p30f; /* even, as all floats above it are */
+  int whole = min (fabs (exponent), largest);
+  Floats powers = 1, squares = exponent < 0 ? 1 / values : values;
+
+  if (whole < largest && whole != fabs (exponent))
+    return exp (log (values) * exponent);
+  for (; whole; whole /= 2, squares *= squares) {
+    if (whole % 2)
+      powers *= squares;
+  }
+  return powers;
+}
+
 INLINE Floats
 apply (Floats values, float number)
 {
   if (OPERATION == POWER)
-    return pow (values, (Floats) number);
+    return raise (values, number);
   return OPERATION == LOG ? log (values) : operate (values, (Floats) number, 1);
 }
 

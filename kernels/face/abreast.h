@@ -2,6 +2,7 @@
 /* Values of LANES neighbouring windows, which is 1 or 8, in a tile's scratch memory. A comparison
  * gives 1 for a scalar and -1 for a vector, so its result only ever goes into ?:. */
 
+#include "ops/scan.h"
 #include "pixel.h"
 
 #if LOCAL_SCRATCH
@@ -50,12 +51,6 @@ gather_pairs (global const uchar *line, const uint *positions)
 }
 
 INLINE Uints
-running_sum (Uints value)
-{
-  return value;
-}
-
-INLINE Uints
 running_max (Uints value)
 {
   return value;
@@ -70,12 +65,6 @@ previous_lanes (Uints value)
 
 INLINE uint
 first_lane (Uints value)
-{
-  return value;
-}
-
-INLINE Uints
-last_lane (Uints value)
 {
   return value;
 }
@@ -107,14 +96,6 @@ gather_pairs (global const uchar *line, const uint *at)
 }
 
 INLINE Uints
-running_sum (Uints v)
-{
-  v += (uint8) (0, v.s012, 0, v.s456);
-  v += (uint8) (0, 0, v.s01, 0, 0, v.s45);
-  return v + (uint8) ((uint4) (0), v.s3333);
-}
-
-INLINE Uints
 running_max (Uints v)
 {
   v = max (v, v.s00124456);
@@ -132,12 +113,6 @@ INLINE uint
 first_lane (Uints value)
 {
   return value.s0;
-}
-
-INLINE Uints
-last_lane (Uints value)
-{
-  return value.s77777777;
 }
 
 #endif

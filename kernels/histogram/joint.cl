@@ -29,12 +29,15 @@ load_channel (Plane plane, int step, int offset, int x, int y)
 {
   global const uchar *pixels = row (plane, y) + x * step;
   int count = plane.width - x;
+  uint shift = 8 * offset;
   Indexes values;
 
   if (step == 1)
     return to_uints (load_span (plane, x, y));
   if (step == 4 && count >= LANES && (NATIVE_VECTORS || ALIGNMENT >= 4))
-    return LOAD (Uints, global, (global const uint *) pixels) >> (uint) (8 * offset) & 255U;
+    return LOAD (Uints, global, (global const uint *) pixels) >> shift & 255U;
+  if (step == 2 && count >= LANES && (NATIVE_VECTORS || ALIGNMENT >= 4))
+    return to_uints (LOAD (Ushorts, global, (global const ushort *) pixels)) >> shift & 255U;
   if (count >= LANES) {
     UNROLLED (i, LANES)
       values.lane[i] = pixels[i * step + offset];

@@ -4,6 +4,7 @@
  * The sum of one row or column fits in 32 bits. A WIDE sum is a low and a high word. */
 
 #include "ops/lanes.h"
+#include "ops/scan.h"
 
 #define TERM(value, channel) ((channel) == SQUARED_CHANNEL ? (value) * (value) : (value))
 
@@ -65,10 +66,10 @@ sum_rows (INPUT (source), OUTPUT (rows))
 
   for (int x = start; x < end; x += LANES) {
     uint4 terms = TERM (to_uints (load_span (source, x, y)), channel);
-    uint4 sums = sum + (uint4) (0, terms.x, terms.x + terms.y, terms.x + terms.y + terms.z);
+    uint4 sums = sum + running_sum (terms);
 
-    store_float_span (rows, x, y * CHANNELS + channel, as_floats (sums));
-    sum = sums.w + terms.w;
+    store_float_span (rows, x, y * CHANNELS + channel, as_floats (sums - terms));
+    sum = sums.w;
   }
 }
 
@@ -103,7 +104,7 @@ sum_columns (INPUT (rows), OUTPUT (target), local uint2 *shared)
 
 #else
 
-/* The integral's last row so far, for LANES = 8 columns. */
+/* The integral's last row so far, for LANES = 16 columns. */
 typedef struct {
   Uints low[CHANNELS], high[CHANNELS];
 } Span;
@@ -136,19 +137,12 @@ sum_above (Plane source, int top, global Span *spans, int n_spans)
   }
 }
 
-/* Each lane plus those before it. Moves within a half of the vector are the cheap ones. */
-INLINE Uints
-sum_lanes (Uints v)
+/* The lanes of @a and @b in turn. */
+INLINE void
+interleave (Uints a, Uints b, Uints both[2])
 {
-  v += (Uints) (0, v.s012, 0, v.s456);
-  v += (Uints) (0, 0, v.s01, 0, 0, v.s45);
-  return v + (Uints) ((uint4) 0, v.s3333);
-}
-
-INLINE uint16
-interleave (uint8 a, uint8 b)
-{
-  return ((uint16) (a, b)).s08192a3b4c5d6e7f;
+  both[0] = ((Uints) (a.lo, b.lo)).s08192a3b4c5d6e7f;
+  both[1] = ((Uints) (a.hi, b.hi)).s08192a3b4c5d6e7f;
 }
 
 #define WORDS (CHANNELS * (WIDE ? 2 : 1))
@@ -159,7 +153,6 @@ store_sums (global uint *address, Span span, int count)
 {
   union {
     Uints vector[4];
-    uint16 pairs[2];
     uint word[4 * LANES];
   } packed;
   const int last = CHANNELS - 1;
@@ -167,13 +160,14 @@ store_sums (global uint *address, Span span, int count)
   if (WORDS == 1) {
     packed.vector[0] = span.low[0];
   } else if (WORDS == 2) {
-    packed.pairs[0] = interleave (span.low[0], WIDE ? span.high[0] : span.low[last]);
+    interleave (span.low[0], WIDE ? span.high[0] : span.low[last], packed.vector);
   } else {
-    uint16 lows = interleave (span.low[0], span.low[last]);
-    uint16 highs = interleave (span.high[0], span.high[last]);
+    Uints lows[2], highs[2];
 
-    packed.pairs[0] = interleave (lows.lo, highs.lo);
-    packed.pairs[1] = interleave (lows.hi, highs.hi);
+    interleave (span.low[0], span.low[last], lows);
+    interleave (span.high[0], span.high[last], highs);
+    UNROLLED (i, 2)
+      interleave (lows[i], highs[i], packed.vector + 2 * i);
   }
   if (count >= LANES) {
     UNROLLED (i, WORDS)
@@ -192,9 +186,9 @@ sum_span (Plane source, Plane target, int x, int y, int count, global Span *span
   Span next;
 
   UNROLLED (channel, CHANNELS) {
-    Uints own = sum_lanes (TERM (values, channel)), sums = own + left[channel];
+    Uints own = running_sum (TERM (values, channel)), sums = own + left[channel];
 
-    left[channel] += own.s77777777;
+    left[channel] += last_lane (own);
     next.low[channel] = span->low[channel] += sums;
     if (WIDE)
       next.high[channel] = span->high[channel] -= as_uints (next.low[channel] < sums);
