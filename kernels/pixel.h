@@ -150,8 +150,8 @@ load_span (Plane plane, int x, int y)
 {
   int count = row_length (plane) - x;
 
-  return count >= LANES ? load_aligned (row (plane, y) + x)
-                        : load_some_bytes (row (plane, y) + x, count);
+  return LIKELY (count >= LANES) ? load_aligned (row (plane, y) + x)
+                                 : load_some_bytes (row (plane, y) + x, count);
 }
 
 INLINE void
@@ -159,7 +159,7 @@ store_span (Plane plane, int x, int y, Bytes value)
 {
   int count = row_length (plane) - x;
 
-  if (count >= LANES)
+  if (LIKELY (count >= LANES))
     store_aligned (row (plane, y) + x, value);
   else
     store_some_bytes (row (plane, y) + x, value, count);
@@ -173,7 +173,7 @@ load_float_span (Plane plane, int x, int y)
   global const float *address = ROW (float, plane, y) + x;
   int count = row_length (plane) - x;
 
-  if (count < LANES)
+  if (!LIKELY (count >= LANES))
     return load_some_floats (address, count);
   return WHOLE_FLOAT_VECTORS ? *(global const Floats *) address : LOAD (Floats, global, address);
 }
@@ -184,7 +184,7 @@ store_float_span (Plane plane, int x, int y, Floats value)
   global float *address = ROW (float, plane, y) + x;
   int count = row_length (plane) - x;
 
-  if (count < LANES)
+  if (!LIKELY (count >= LANES))
     store_some_floats (address, value, count);
   else if (WHOLE_FLOAT_VECTORS)
     *(global Floats *) address = value;

@@ -18,7 +18,8 @@ change_channels (INPUT (source), OUTPUT (target), uint one)
 
   FOR_EACH_CELL (x, y, target.width, target.height) {
     UNROLLED (i, TARGET_CHANNELS) {
-      ROW (Value, target, y)[x * TARGET_CHANNELS + i] =
+      ROW (Value, target, y)
+      [x * TARGET_CHANNELS + i] =
           i < SOURCE_CHANNELS ? ROW (Value, source, y)[x * SOURCE_CHANNELS + i] : one * (i == 3);
     }
   }

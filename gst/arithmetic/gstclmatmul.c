@@ -12,12 +12,15 @@
  */
 #include "gstclfit.h"
 
-/* A work-item's block of the product fills the registers, and no more. */
-#define GPU_ROWS 8
-#define CPU_ROWS 6
 #define GPU_LANES 4
+#define GPU_SIDE 16
+#define GPU_LOCAL_MEMORY (17 << 10) /* with two blocks */
+#define SMALL_GPU_SIDE 4
+
+/* A block of the product fills a CPU's registers: 16 of 8 floats, or 32 of 16. */
+#define CPU_ROWS 6
 #define CPU_LANES 16
-#define WIDE_CPU_LANES 64 /* with registers of 16 floats, of which there are 32 */
+#define WIDE_CPU_LANES 64
 
 /* A CPU goes down the product a few blocks wide, so that their part of the right matrix stays in
  * its second-level cache. */
@@ -33,58 +36,76 @@ static const GstCLProperty properties[] = {
   { NULL },
 };
 
-static gint
-get_lanes (const GstCLDevice *device)
+static void
+add_operands (GstCLKernel *kernel, GstCLJob *job, const GstCLPlane *right)
 {
-  if (device->gpu_shapes)
-    return GPU_LANES;
-  return device->native_vectors && device->vector_words >= 16 ? WIDE_CPU_LANES : CPU_LANES;
+  const Settings *settings = gst_cl_job_get_settings (job);
+
+  gst_cl_kernel_add_input (kernel, gst_cl_job_nth_input (job, 0)->planes);
+  gst_cl_kernel_add_input (kernel, right);
+  gst_cl_kernel_add_output (kernel, gst_cl_job_output (job)->planes);
+  gst_cl_kernel_add_float (kernel, settings->scale);
+}
+
+/* Large tiles load less for each sum, but only pay if there are enough to go round. */
+static void
+multiply_in_tiles (GstCLJob *job, const GstCLPlane *right, gint height)
+{
+  const GstCLDevice *device = gst_cl_job_get_device (job);
+  gboolean roomy = device->max_group_size >= (gsize) GPU_SIDE * GPU_SIDE &&
+      device->local_memory >= GPU_LOCAL_MEMORY;
+  gint side = roomy ? GPU_SIDE : SMALL_GPU_SIDE, tile = side * GPU_LANES;
+  guint large_tiles = gst_cl_cover (right->width, 2 * tile) * gst_cl_cover (height, 2 * tile);
+  gint blocks = roomy && large_tiles >= device->compute_units ? 2 : 1;
+  GstCLKernel *kernel = gst_cl_kernel_new (job, "arithmetic/matmul.cl", "multiply");
+
+  gst_cl_kernel_define (kernel, "SIDE", side);
+  gst_cl_kernel_define (kernel, "BLOCKS", blocks);
+  add_operands (kernel, job, right);
+  gst_cl_kernel_set_group (kernel, side, side);
+  gst_cl_kernel_run_groups (
+      kernel, gst_cl_cover (right->width, blocks * tile), gst_cl_cover (height, blocks * tile));
 }
 
 static GstCLKernel *
-new_kernel (GstCLJob *job, const gchar *name, gint rows)
+new_strip_kernel (GstCLJob *job, const gchar *name, gint *lanes)
 {
   GstCLKernel *kernel = gst_cl_kernel_new (job, "arithmetic/matmul.cl", name);
+  gboolean wide = gst_cl_job_get_device (job)->vector_words >= 16;
 
-  gst_cl_kernel_define (kernel, "ROWS", rows);
-  gst_cl_kernel_set_lanes (kernel, GPU_LANES, get_lanes (gst_cl_job_get_device (job)));
+  gst_cl_kernel_define (kernel, "ROWS", CPU_ROWS);
+  *lanes = gst_cl_kernel_set_lanes (kernel, GPU_LANES, wide ? WIDE_CPU_LANES : CPU_LANES);
   return kernel;
+}
+
+static void
+multiply_in_strips (GstCLJob *job, const GstCLPlane *right, gint height)
+{
+  gint lanes;
+  GstCLKernel *kernel = new_strip_kernel (job, "pack", &lanes);
+  const GstCLPlane *strips = gst_cl_job_scratch_plane (
+      job, lanes * right->height, gst_cl_cover (right->width, lanes), 1, GST_CL_F32);
+
+  gst_cl_kernel_add_input (kernel, right);
+  gst_cl_kernel_add_output (kernel, strips);
+  gst_cl_kernel_run_spans (kernel, right);
+
+  kernel = new_strip_kernel (job, "multiply", &lanes);
+  add_operands (kernel, job, strips);
+  gst_cl_kernel_set_tile (kernel, gst_cl_cover (CPU_CACHE, strips->stride), CPU_TILE_BLOCKS);
+  gst_cl_kernel_run_cells (kernel, strips->height, gst_cl_cover (height, CPU_ROWS));
 }
 
 static void
 run (GstCLJob *job)
 {
-  const Settings *settings = gst_cl_job_get_settings (job);
-  const GstCLPlane *left = gst_cl_job_nth_input (job, 0)->planes;
   const GstCLPlane *right = gst_cl_job_nth_input (job, 1)->planes;
-  const GstCLPlane *product = gst_cl_job_output (job)->planes;
-  gboolean gpu = gst_cl_job_get_device (job)->gpu_shapes;
-  gint rows = gpu ? GPU_ROWS : CPU_ROWS, lanes = get_lanes (gst_cl_job_get_device (job));
-  gint strips = gst_cl_cover (right->width, lanes), depth = right->height;
-  GstCLKernel *kernel;
+  gint height = gst_cl_job_get_output_format (job)->height;
 
-  if (!gpu || right->width % lanes) {
-    const GstCLPlane *packed = gpu
-        ? gst_cl_job_scratch_plane (job, strips * lanes, depth, 1, GST_CL_F32)
-        : gst_cl_job_scratch_plane (job, lanes * depth, strips, 1, GST_CL_F32);
-
-    kernel = new_kernel (job, "pack", rows);
-    gst_cl_kernel_add_input (kernel, right);
-    gst_cl_kernel_add_output (kernel, packed);
-    gst_cl_kernel_run_spans (kernel, right);
-    right = packed;
-  }
-
-  kernel = new_kernel (job, "multiply", rows);
-  gst_cl_kernel_add_input (kernel, left);
-  gst_cl_kernel_add_input (kernel, right);
-  gst_cl_kernel_add_output (kernel, product);
-  gst_cl_kernel_add_float (kernel, settings->scale);
-  if (gpu)
-    gst_cl_kernel_set_group (kernel, 16, 8);
-  gst_cl_kernel_set_tile (
-      kernel, gst_cl_cover (CPU_CACHE, depth * lanes * (gint) sizeof (gfloat)), CPU_TILE_BLOCKS);
-  gst_cl_kernel_run_cells (kernel, strips, gst_cl_cover (product->height, rows));
+  if (gst_cl_job_get_device (job)->gpu_shapes)
+    multiply_in_tiles (job, right, height);
+  else
+    multiply_in_strips (job, right, height);
 }
 
 static gboolean

@@ -13,8 +13,6 @@
  */
 #include <gst/ops/gstclmeasure.h>
 
-#define MAX_CHANNELS 4
-
 static void
 scale_place (GstCLPoint *place, const GstCLPlane *plane)
 {
@@ -30,11 +28,10 @@ run (GstCLJob *job)
   gboolean is_matrix = gst_cl_format_is_matrix (&image->format);
   const gchar *names = is_matrix ? "0123" : gst_cl_format_is_rgb (&image->format) ? "RGBA" : "YUV";
   guint count = is_matrix ? (guint) image->format.channels : info->n_components;
-  GstCLStatistics measured[GST_CL_MAX_PLANES][MAX_CHANNELS] = { 0 }, results[MAX_CHANNELS];
+  GstCLStatistics measured[GST_CL_MAX_PLANES][GST_CL_MAX_MEASURED] = { 0 };
+  GstCLStatistics results[GST_CL_MAX_MEASURED];
 
-  for (gint i = 0; i < image->n_planes; i++)
-    gst_cl_measure (job, &image->planes[i], measured[i]);
-
+  gst_cl_measure_image (job, image, measured);
   for (guint i = 0; i < count; i++) {
     guint plane = is_matrix ? 0 : info->plane[i];
 

@@ -87,7 +87,8 @@ static cl_program
 load_or_compile (
     GstCLContext *context, const GstCLSource *source, const gchar *options, GError **error)
 {
-  g_autofree gchar *path = source->is_users ? NULL : gst_cl_cache_path (context->device, source, options);
+  g_autofree gchar *path =
+      source->is_users ? NULL : gst_cl_cache_path (context->device, source, options);
   gint64 start = g_get_monotonic_time ();
   cl_program program = path ? load_binary (context, path, options) : NULL;
   gboolean cached = program != NULL;

@@ -140,8 +140,10 @@ describe_histogram (gconstpointer item, gconstpointer values)
   gst_value_array_init (&counts, histogram->counts.length);
   g_value_init (&count, G_TYPE_UINT);
   for (guint i = 0; i < histogram->counts.length; i++) {
-    g_value_set_uint (&count, ((const guint32 *) values)[histogram->counts.first + i]);
-    gst_value_array_append_value (&counts, &count);
+    GValue copy = count; /* several times faster than g_value_copy */
+
+    g_value_set_uint (&copy, ((const guint32 *) values)[histogram->counts.first + i]);
+    gst_value_array_append_and_take_value (&counts, &copy);
   }
   gst_structure_take_value (fields, "counts", &counts);
   return fields;

@@ -76,8 +76,8 @@ change_channels (GstCLJob *job, const GstCLPlane *source, const GstCLPlane *targ
   gst_cl_kernel_define (kernel, "TARGET_CHANNELS", target->channels);
   gst_cl_kernel_add_input (kernel, source);
   gst_cl_kernel_add_output (kernel, target);
-  gst_cl_kernel_add_value (
-      kernel, source->type == GST_CL_F32 ? (gconstpointer) &real_one : &whole_one, sizeof (cl_uint));
+  gst_cl_kernel_add_value (kernel,
+      source->type == GST_CL_F32 ? (gconstpointer) &real_one : &whole_one, sizeof (cl_uint));
   gst_cl_kernel_run_cells (kernel, target->width, target->height);
 }
 

@@ -52,7 +52,8 @@ gst_cl_bins_select (GstCLJob *job, GstCLHistogramChannels wanted, guint bins, gb
     yuv = is_yuv && !full_size ? gst_cl_job_planar (job, input)
                                : convert (job, GST_VIDEO_FORMAT_Y444);
   /* A CPU converts pixels of three bytes sooner than it picks them apart for joint bins. */
-  gboolean awkward = full_size && input->planes[0].channels == 3 && !gst_cl_job_get_device (job)->gpu_shapes;
+  gboolean awkward =
+      full_size && input->planes[0].channels == 3 && !gst_cl_job_get_device (job)->gpu_shapes;
   if ((wanted & (R | G | B) && (!is_rgb || awkward)) ||
       (wanted & A && !gst_cl_format_has_alpha (&input->format)))
     rgb = convert (job, GST_VIDEO_FORMAT_RGBA);

@@ -30,8 +30,8 @@ equalize_rgb (GstCLJob *job, const GstCLImage *input)
   const GstCLPlane *after =
       gst_cl_job_scratch_plane (job, before->width, before->height, 1, GST_CL_U8);
 
-  equalize (job, &(GstCLImage){ .n_planes = 1, { *before } },
-      &(GstCLImage){ .n_planes = 1, { *after } });
+  equalize (
+      job, &(GstCLImage){ .n_planes = 1, { *before } }, &(GstCLImage){ .n_planes = 1, { *after } });
 
   GstCLKernel *kernel = gst_cl_kernel_new (job, "histogram/relight.cl", "relight");
   gint lanes = gst_cl_kernel_set_lanes (kernel, 2, 16);

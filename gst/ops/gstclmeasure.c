@@ -7,6 +7,8 @@
 /* The squares of this many bytes fit in 32 bits. */
 #define MAX_BAND_PIXELS 65536
 
+#define GPU_GROUP 512
+
 typedef union {
   guint32 whole;
   gfloat real;
@@ -64,30 +66,64 @@ join (const GstCLPlane *plane, const Summary *bands, gint n_bands, GstCLStatisti
   total->stddev = spread < 0 ? 0 : sqrt (spread / pixels);
 }
 
-void
-gst_cl_measure (GstCLJob *job, const GstCLPlane *plane, GstCLStatistics *statistics)
+static gint
+count_bands (GstCLJob *job, const GstCLPlane *plane)
+{
+  return MAX (gst_cl_cover (plane->height, MAX_BAND_PIXELS / plane->width),
+      MIN (plane->height, (gint) gst_cl_job_get_device (job)->compute_units));
+}
+
+static void
+summarize (GstCLJob *job, const GstCLPlane *plane, GstCLStorage *summaries, gint first)
 {
   const GstCLDevice *device = gst_cl_job_get_device (job);
-  gint n_bands = MAX (gst_cl_cover (plane->height, MAX_BAND_PIXELS / plane->width),
-      MIN (plane->height, (gint) device->compute_units));
-  gsize size = sizeof (Summary) * n_bands * plane->channels;
-  GstCLStorage *summaries = gst_cl_job_scratch (job, size);
-  g_autofree Summary *bands = g_malloc (size);
-
   GstCLKernel *kernel = gst_cl_kernel_new (job, "ops/measure.cl", "summarize");
-  gint items = device->gpu_shapes ? 256 : 1;
+  gboolean real = plane->type == GST_CL_F32;
+  gint items = device->gpu_shapes ? GPU_GROUP : 1;
+
   while (items * sizeof (Summary) > device->local_memory)
     items /= 2;
   gst_cl_kernel_define (kernel, "CHANNELS", plane->channels);
-  gst_cl_kernel_define (kernel, "REAL", plane->type == GST_CL_F32);
-  gst_cl_kernel_set_lanes (kernel, 4, plane->type == GST_CL_F32 ? 16 : 32);
+  gst_cl_kernel_define (kernel, "REAL", real);
+  gst_cl_kernel_set_lanes (kernel, 4, real ? 16 : 32);
   gst_cl_kernel_add_input (kernel, plane);
   gst_cl_kernel_add_write (kernel, summaries);
+  gst_cl_kernel_add_int (kernel, first);
   gst_cl_kernel_add_local (kernel, items * sizeof (Summary));
   gst_cl_kernel_set_group (kernel, items, 1);
-  gst_cl_kernel_run_groups (kernel, n_bands, 1);
+  gst_cl_kernel_run_groups (kernel, count_bands (job, plane), 1);
+}
 
+void
+gst_cl_measure_image (
+    GstCLJob *job, const GstCLImage *image, GstCLStatistics statistics[][GST_CL_MAX_MEASURED])
+{
+  const GstCLPlane *planes = image->planes;
+  gint starts[GST_CL_MAX_PLANES + 1] = { 0 };
+
+  for (gint i = 0; i < image->n_planes; i++)
+    starts[i + 1] = starts[i] + count_bands (job, &planes[i]) * planes[i].channels;
+
+  gsize size = sizeof (Summary) * starts[image->n_planes];
+  GstCLStorage *summaries = gst_cl_job_scratch (job, size);
+  g_autofree Summary *bands = g_malloc (size);
+
+  for (gint i = 0; i < image->n_planes; i++)
+    summarize (job, &planes[i], summaries, starts[i]);
   gst_cl_job_read (job, summaries, 0, bands, size);
-  for (gsize channel = 0; channel < (gsize) plane->channels; channel++)
-    join (plane, bands + channel * n_bands, n_bands, &statistics[channel]);
+  for (gint i = 0; i < image->n_planes; i++) {
+    gint n_bands = count_bands (job, &planes[i]);
+
+    for (gint channel = 0; channel < planes[i].channels; channel++)
+      join (&planes[i], &bands[starts[i] + channel * n_bands], n_bands, &statistics[i][channel]);
+  }
+}
+
+void
+gst_cl_measure (GstCLJob *job, const GstCLPlane *plane, GstCLStatistics *statistics)
+{
+  GstCLStatistics all[1][GST_CL_MAX_MEASURED] = { 0 };
+
+  gst_cl_measure_image (job, &(GstCLImage){ .n_planes = 1, { *plane } }, all);
+  memcpy (statistics, all, sizeof *statistics * plane->channels);
 }

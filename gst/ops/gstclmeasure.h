@@ -3,8 +3,12 @@
 #pragma once
 
 #include <gst/cl/cl.h>
-#include <gst/cl/gstclresultmeta.h>
 
-/* Fills in all but the name of one entry of @statistics for each channel of @plane, which holds u8
- * or f32. A place is the first in reading order. Waits for the device. */
+#define GST_CL_MAX_MEASURED 4
+
+/* Measures each channel of each plane, of bytes or f32, and waits. Names are left as they are. */
+void gst_cl_measure_image (
+    GstCLJob *job, const GstCLImage *image, GstCLStatistics statistics[][GST_CL_MAX_MEASURED]);
+
+/* The same for one plane. */
 void gst_cl_measure (GstCLJob *job, const GstCLPlane *plane, GstCLStatistics *statistics);

@@ -21,26 +21,29 @@ gst_cl_signature_free (GstCLSignature *self)
 static gchar *
 choose_kernel (cl_program program, const gchar *file, const gchar *wanted, GError **error)
 {
-  gsize size = 0;
+  gsize count, size;
 
+  if (!GST_CL_CALL (
+          error, clGetProgramInfo, program, CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL))
+    return NULL;
+  if (!count) {
+    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, "%s has no kernel", file);
+    return NULL;
+  }
   if (!GST_CL_CALL (error, clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size))
     return NULL;
 
   g_autofree gchar *list = g_malloc0 (size + 1);
-  if (size &&
-      !GST_CL_CALL (error, clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES, size, list, NULL))
+  if (!GST_CL_CALL (error, clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES, size, list, NULL))
     return NULL;
 
   g_auto (GStrv) names = g_strsplit (list, ";", -1);
   g_autofree gchar *present = g_strjoinv (", ", names);
-  if (*wanted ? g_strv_contains ((const gchar *const *) names, wanted) : g_strv_length (names) == 1)
+  if (*wanted ? g_strv_contains ((const gchar *const *) names, wanted) : count == 1)
     return g_strdup (*wanted ? wanted : names[0]);
 
-  if (!names[0])
-    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, "%s has no kernel", file);
-  else
-    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
-        "kernel is \"%s\", but must name one of those in %s: %s", wanted, file, present);
+  g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+      "kernel is \"%s\", but must name one of those in %s: %s", wanted, file, present);
   return NULL;
 }
 

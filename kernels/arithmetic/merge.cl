@@ -4,6 +4,8 @@
 
 #include "records.h"
 
+constant int sources[CHANNELS] = { SOURCES };
+
 kernel void
 merge (INPUT (first), INPUT (second), INPUT (third), INPUT (fourth), OUTPUT (target), uint black)
 {
@@ -13,7 +15,6 @@ merge (INPUT (first), INPUT (second), INPUT (third), INPUT (fourth), OUTPUT (tar
   OPEN (fourth);
   OPEN (target);
   const Plane inputs[] = { first, second, third, fourth };
-  const int sources[CHANNELS] = { SOURCES };
 
 #if REAL
   FOR_EACH_CELL (x, y, target.width, target.height) {

@@ -93,22 +93,22 @@ count_jointly (BINS, global uint *totals, global uint *next, int n_bins, local u
   barrier (CLK_LOCAL_MEM_FENCE);
 
   FOR_EACH_BAND_SPAN (x, y, pixels) {
-      Indexes indexes = find_bins (&bins, x, y);
+    Indexes indexes = find_bins (&bins, x, y);
 
-      UNROLLED (i, LANES) {
-        if (x + i >= first.width)
-          break;
-        if (!GPU & LOCALLY) {
-          add_count (totals, counts, indexes.lane[i], 1);
-          continue;
-        }
-        if (indexes.lane[i] != bin) {
-          add_count (totals, counts, bin, run);
-          bin = indexes.lane[i];
-          run = 0;
-        }
-        run++;
+    UNROLLED (i, LANES) {
+      if (x + i >= first.width)
+        break;
+      if (!GPU & LOCALLY) {
+        add_count (totals, counts, indexes.lane[i], 1);
+        continue;
       }
+      if (indexes.lane[i] != bin) {
+        add_count (totals, counts, bin, run);
+        bin = indexes.lane[i];
+        run = 0;
+      }
+      run++;
+    }
   }
   add_count (totals, counts, bin, run);
   barrier (CLK_LOCAL_MEM_FENCE);

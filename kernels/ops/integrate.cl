@@ -193,6 +193,8 @@ sum_span (Plane source, Plane target, int x, int y, int count, global Span *span
     if (WIDE)
       next.high[channel] = span->high[channel] -= as_uints (next.low[channel] < sums);
   }
+  UNROLLED (i, WORDS)
+    fetch_early (row (target, y + 2) + (x * WORDS + i * LANES) * sizeof (uint));
   store_sums (ROW (uint, target, y + 1) + (x + 1) * WORDS, next, count);
 }
 

@@ -92,8 +92,7 @@ add_row (Plane source, int y, Summary *summaries, TotalLanes *sums, TotalLanes *
     low.vector[phase] = (Values) HIGHEST;
     high.vector[phase] = (Values) LOWEST;
   }
-  FOR_EACH_OWN_STEP (x, source)
-  {
+  FOR_EACH_OWN_STEP (x, source) {
     UNROLLED (phase, PHASES) {
       int count = row_length (source) - x - phase * LANES;
       Values values = load_values (source, x + phase * LANES, y), lows = values, highs = values;
@@ -128,8 +127,7 @@ find (Plane source, uint start, int channel, Total value)
 {
   int y = start / source.width;
 
-  FOR_EACH_OWN_STEP (x, source)
-  {
+  FOR_EACH_OWN_STEP (x, source) {
     for (int i = x + channel; i < x + PHASES * LANES && i < row_length (source); i += CHANNELS) {
       if (load_value (source, i, y) == value)
         return start + i / CHANNELS;
@@ -142,8 +140,7 @@ find (Plane source, uint start, int channel, Total value)
 INLINE void
 add_deviations (Plane source, int y, const TotalLanes *means, TotalLanes *squares)
 {
-  FOR_EACH_OWN_STEP (x, source)
-  {
+  FOR_EACH_OWN_STEP (x, source) {
     UNROLLED (phase, PHASES) {
       int count = row_length (source) - x - phase * LANES;
       Floats gaps = load_values (source, x + phase * LANES, y) - means->vector[phase];
@@ -164,7 +161,7 @@ summarize_own (Plane source, Summary *summaries)
   Summary empty = { 0, 0, 0, HIGHEST, LOWEST, NOWHERE, NOWHERE };
 
   FOR_EACH_OWN_STEP (x, source)
-  empty.count += min (row_length (source) - x, PHASES * LANES) / CHANNELS * (bottom - top);
+    empty.count += min (row_length (source) - x, PHASES * LANES) / CHANNELS * (bottom - top);
   UNROLLED (channel, CHANNELS)
     summaries[channel] = empty;
   if (!empty.count)
@@ -194,7 +191,7 @@ summarize_own (Plane source, Summary *summaries)
 }
 
 kernel void
-summarize (INPUT (source), global Summary *bands, local Summary *shared)
+summarize (INPUT (source), global Summary *bands, int first, local Summary *shared)
 {
   OPEN (source);
   Summary summaries[CHANNELS];
@@ -215,6 +212,6 @@ summarize (INPUT (source), global Summary *bands, local Summary *shared)
     barrier (CLK_LOCAL_MEM_FENCE);
 #endif
     if (item == 0)
-      bands[channel * get_num_groups (0) + get_group_id (0)] = summary;
+      bands[first + channel * get_num_groups (0) + get_group_id (0)] = summary;
   }
 }

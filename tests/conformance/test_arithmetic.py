@@ -55,6 +55,8 @@ def exactly(operation, values, number):
     with np.errstate(all="ignore"):
         if operation == "log":
             return np.log(values)
+        if operation == "power" and number % 1:
+            values[values < 0] = np.nan  # numpy makes an exception for minus infinity
         return getattr(np, operation)(values, np.float64(np.float32(number)))
 
 
@@ -127,7 +129,9 @@ def test_a_matrix_is_rounded_and_saturated_into_a_picture():
 
 @grid(1, type=[np.int32, np.uint64])
 def test_integer_matrices_become_floats(type):
-    values = np.linspace(np.iinfo(type).min, np.iinfo(type).max // 2, 35).astype(type).reshape(1, -1)
+    values = (
+        np.linspace(np.iinfo(type).min, np.iinfo(type).max // 2, 35).astype(type).reshape(1, -1)
+    )
     assert_floats(run("clscalar", Frame.of(values)), values)
 
 
@@ -287,6 +291,12 @@ def test_matrix_products():
         left, right = a.array.astype(np.float64), b.array.astype(np.float64)
         error = abs(run("clmatmul scale=0.5", a, b).array - 0.5 * left @ right)
         assert (error <= 1e-6 * abs(left) @ abs(right)).all()
+
+
+@pytest.mark.full
+def test_a_product_that_fills_a_large_gpu():
+    a, b = noise("f32", 70, 1701), noise("f32", 1603, 70, 1)
+    assert_close(run("clmatmul", a, b), a.array.astype(np.float64) @ b.array, 0.1)
 
 
 def test_infinity_stays_in_its_row_and_column():

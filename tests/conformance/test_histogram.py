@@ -68,7 +68,9 @@ def test_channels_that_the_format_lacks():
 
     frame = photo("NV12", 98, 66)
     rgb = run("clcvtcolor ! video/x-raw,format=RGBA", frame)
-    assert_close(histograms(run("clhistogram channels=g", frame))["G"], count(rgb, "G", 256).ravel())
+    assert_close(
+        histograms(run("clhistogram channels=g", frame))["G"], count(rgb, "G", 256).ravel()
+    )
 
 
 JOINT = [("RGB", "RG", 30), ("xBGR", "RGB", 64), ("NV21", "UV", 256), ("Y444", "YUV", 7)]
@@ -206,4 +208,6 @@ def test_the_integral_of_a_white_8k_frame(sums):
     columns = np.arange(7681, dtype=np.uint64)
     assert out.format == "u64"
     for power, plane in enumerate(out.components.values(), 1):
-        assert all((row == columns * np.uint64(y * 255**power)).all() for y, row in enumerate(plane))
+        assert all(
+            (row == columns * np.uint64(y * 255**power)).all() for y, row in enumerate(plane)
+        )

@@ -87,6 +87,7 @@ def test_a_live_input_that_stalls_holds_up_nothing():
         assert levels_of(pipeline.pull() for _ in range(5)) == [77] * 5
 
 
+@pytest.mark.skipif(not call("gst_element_factory_find", "ps", "taginject"), reason="no taginject")
 def test_the_first_inputs_tags_go_on():
     tagged = flat_source(0, "num-buffers=2") + " ! taginject tags=image-orientation=rotate-90"
     turn = "videoflip video-direction=auto"

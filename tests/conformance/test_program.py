@@ -56,7 +56,7 @@ kernel __attribute__ ((reqd_work_group_size (4, 2, 1))) void groups (INPUT (in),
 kernel void scratch (INPUT (in), OUTPUT (out), global float *spare) {}
 """
 
-# As FFmpeg calls them: the output, the frame's number, and the inputs. GPU and LANES are free names.
+# As FFmpeg calls them. They include no header, so GPU and LANES are theirs to use.
 FOR_FFMPEG = """
 __constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_FILTER_NEAREST;
 __kernel void cross_fade (__write_only image2d_t dst, unsigned int n,
@@ -99,14 +99,18 @@ def test_a_kernel_runs_for_each_plane_and_a_new_value_needs_no_build(program, fo
         builds = []
         for amount in (3, 200):
             pipeline.set(parameters=f"p,amount={amount}")
-            expected = {n: c + np.uint8(amount + planes.get(n, 0)) for n, c in frame.components.items()}
+            expected = {
+                n: c + np.uint8(amount + planes.get(n, 0)) for n, c in frame.components.items()
+            }
             assert_close(pipeline.process(frame), expected)
             builds.append(shared_context().stats["builds"])
     assert builds[0] == builds[1]
 
 
 @one_tuning
-@pytest.mark.parametrize("format, other", [("RGBA", "xBGR"), pytest.param("NV12", "YV12", marks=pytest.mark.full)])
+@pytest.mark.parametrize(
+    "format, other", [("RGBA", "xBGR"), pytest.param("NV12", "YV12", marks=pytest.mark.full)]
+)
 def test_another_order_downstream_keeps_the_colours(program, format, other):
     frame = noise(format, *SIZE)
     launch = f"{program} kernel=add parameters=p,amount=0,plane=0 ! video/x-raw,format={other}"
@@ -170,7 +174,14 @@ def test_settings_that_cannot_work(program, settings, words):
 @one_tuning
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_a_compile_error_has_the_users_line(tmp_path, newline):
-    lines = ["/* one */", '#include "pixel.h"', "", "kernel void f (OUTPUT (out)) {", "  oops = 1;", "}"]
+    lines = [
+        "/* one */",
+        '#include "pixel.h"',
+        "",
+        "kernel void f (OUTPUT (out)) {",
+        "  oops = 1;",
+        "}",
+    ]
     path = tmp_path / "my own.cl"
     path.write_bytes(newline.join(lines).encode())
     text = error_of(f'clprogram location="{path}"', noise("GRAY8", *SIZE))
@@ -264,5 +275,7 @@ def test_bloom_is_four_passes():
     )
     bright = np.maximum(frame.array.astype(np.float32) - 160, 0)
     small = cv2.resize(bright, (32, 16), interpolation=cv2.INTER_AREA)
-    glow = cv2.resize(cv2.GaussianBlur(small, (19, 19), 3, borderType=cv2.BORDER_REPLICATE), (128, 64))
+    glow = cv2.resize(
+        cv2.GaussianBlur(small, (19, 19), 3, borderType=cv2.BORDER_REPLICATE), (128, 64)
+    )
     assert_close(out, np.minimum(frame.array + glow * [2, 2, 2, 0], 255), 1)

@@ -121,7 +121,10 @@ def pixels(count):
 ROWS = [
     scalar("add", 20, lambda p: cv2.add(p.src, (20,) * 4, p.dst), npp_constant("AddC", 20, 0)),
     scalar(
-        "multiply", 1.5, lambda p: cv2.convertScaleAbs(p.src, p.dst, 1.5), npp_constant("MulC", 3, 1)
+        "multiply",
+        1.5,
+        lambda p: cv2.convertScaleAbs(p.src, p.dst, 1.5),
+        npp_constant("MulC", 3, 1),
     ),
     scalar("power", 0.9, gamma),
     scalar(

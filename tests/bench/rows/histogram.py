@@ -22,7 +22,10 @@ def on_host(result):
 def count(p):
     channels = range(min(p.channels, 3))
     return np.hstack(
-        [on_host(cv2.calcHist([p.src], [c], None, [256], [0, 256])).reshape(1, -1) for c in channels]
+        [
+            on_host(cv2.calcHist([p.src], [c], None, [256], [0, 256])).reshape(1, -1)
+            for c in channels
+        ]
     )
 
 
