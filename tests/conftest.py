@@ -4,6 +4,7 @@ import faulthandler
 import os
 from pathlib import Path
 
+import cv2
 import pytest
 
 from support import driver, gst
@@ -23,6 +24,7 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     driver.load()
     gst.watch_log()
+    cv2.setNumThreads(1)  # its idle threads spin, at the cost of the other test processes
     # PoCL keeps a cache of its own, and takes as long again to export a program for ours.
     os.environ.setdefault("GST_CL_CACHE_DIR", "")
 

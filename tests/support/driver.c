@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Stands between the library and the OpenCL loader. It fails a chosen call, counts live objects,
- * and plays a smaller device. driver.py loads it first, so that its symbols are the ones found. */
+ * plays a smaller device, and shields Oclgrind from threads. It is loaded first, so that its
+ * symbols are the ones found. */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 
 #define FAILURE CL_OUT_OF_RESOURCES
 #define EMPTY_PLATFORM ((cl_platform_id) &driver)
@@ -19,14 +22,44 @@ struct {
 } driver;
 
 static void *loader;
+static int under_oclgrind;
+static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 
 __attribute__ ((constructor)) static void
 open_loader (void)
 {
   loader = dlopen ("libOpenCL.so.1", RTLD_NOW);
+  under_oclgrind = getenv ("OCLGRIND_CHECK_API") != NULL;
 }
 
-#define REAL(name) ((__typeof__ (&name)) dlsym (loader, #name))
+#define FIND(name) ((__typeof__ (&name)) dlsym (loader, #name))
+
+/* Oclgrind is not thread-safe, and its check for uninitialised values crashes in a thread that has
+ * not made a context. It does all work inside the calls, so taking turns cannot deadlock. */
+static void
+begin_call (void)
+{
+  static _Thread_local cl_context own;
+  cl_platform_id platform;
+
+  if (!under_oclgrind)
+    return;
+  pthread_mutex_lock (&turn);
+  if (!own && FIND (clGetPlatformIDs) (1, &platform, NULL) == CL_SUCCESS) {
+    cl_context_properties properties[] = { CL_CONTEXT_PLATFORM, (intptr_t) platform, 0 };
+
+    own = FIND (clCreateContextFromType) (properties, CL_DEVICE_TYPE_DEFAULT, NULL, NULL, NULL);
+  }
+}
+
+#define REAL(name, ...) \
+  ({ \
+    begin_call (); \
+    __auto_type result = FIND (name) (__VA_ARGS__); \
+    if (under_oclgrind) \
+      pthread_mutex_unlock (&turn); \
+    result; \
+  })
 #define LIST(...) __VA_ARGS__
 
 static int
@@ -56,7 +89,7 @@ refuse (cl_int *status)
 #define PLAIN(name, parameters, arguments) \
   cl_int name parameters \
   { \
-    return fails (#name) ? FAILURE : REAL (name) arguments; \
+    return fails (#name) ? FAILURE : REAL (name, LIST arguments); \
   }
 
 #define EVENTS cl_uint n_after, const cl_event *after, cl_event *event
@@ -65,13 +98,13 @@ refuse (cl_int *status)
   { \
     if (fails (#name)) \
       return FAILURE; \
-    return count_event (REAL (name) (queue, LIST arguments, n_after, after, event), event); \
+    return count_event (REAL (name, queue, LIST arguments, n_after, after, event), event); \
   }
 
 #define CREATE(type, name, parameters, arguments) \
   type name (LIST parameters, cl_int *status) \
   { \
-    type object = fails (#name) ? refuse (status) : REAL (name) (LIST arguments, status); \
+    type object = fails (#name) ? refuse (status) : REAL (name, LIST arguments, status); \
     driver.objects += object != NULL; \
     return object; \
   }
@@ -80,12 +113,12 @@ refuse (cl_int *status)
   cl_int clRetain##Kind (type object) \
   { \
     driver.objects++; \
-    return REAL (clRetain##Kind) (object); \
+    return REAL (clRetain##Kind, object); \
   } \
   cl_int clRelease##Kind (type object) \
   { \
     driver.objects--; \
-    return REAL (clRelease##Kind) (object); \
+    return REAL (clRelease##Kind, object); \
   }
 
 #define INFO cl_uint key, size_t size, void *value, size_t *length
@@ -159,7 +192,7 @@ clEnqueueMarkerWithWaitList (cl_command_queue queue, EVENTS)
 {
   if (fails (__func__))
     return FAILURE;
-  return count_event (REAL (clEnqueueMarkerWithWaitList) (queue, n_after, after, event), event);
+  return count_event (REAL (clEnqueueMarkerWithWaitList, queue, n_after, after, event), event);
 }
 
 void *
@@ -169,8 +202,8 @@ clEnqueueMapBuffer (cl_command_queue queue, cl_mem buffer, cl_bool block, cl_map
   if (fails (__func__))
     return refuse (status);
 
-  void *data = REAL (clEnqueueMapBuffer) (
-      queue, buffer, block, flags, offset, size, n_after, after, event, status);
+  void *data = REAL (
+      clEnqueueMapBuffer, queue, buffer, block, flags, offset, size, n_after, after, event, status);
   driver.objects += data && event;
   return data;
 }
@@ -185,9 +218,9 @@ clGetPlatformIDs (cl_uint capacity, cl_platform_id *platforms, cl_uint *count)
   if (driver.no_platforms)
     return no_platform;
   if (!driver.empty_platform || !platforms || !count)
-    return REAL (clGetPlatformIDs) (capacity, platforms, count);
+    return REAL (clGetPlatformIDs, capacity, platforms, count);
 
-  cl_int status = REAL (clGetPlatformIDs) (capacity - 1, platforms + 1, count);
+  cl_int status = REAL (clGetPlatformIDs, capacity - 1, platforms + 1, count);
   platforms[0] = EMPTY_PLATFORM;
   ++*count;
   return status;
@@ -201,7 +234,7 @@ clGetDeviceIDs (cl_platform_id platform, cl_device_type type, cl_uint capacity, 
     return FAILURE;
   if (platform == EMPTY_PLATFORM)
     return CL_DEVICE_NOT_FOUND;
-  return REAL (clGetDeviceIDs) (platform, type, capacity, ids, count);
+  return REAL (clGetDeviceIDs, platform, type, capacity, ids, count);
 }
 
 #define LIMIT(type, value, limit) \
@@ -211,7 +244,7 @@ clGetDeviceIDs (cl_platform_id platform, cl_device_type type, cl_uint capacity, 
 cl_int
 clGetDeviceInfo (cl_device_id device, INFO)
 {
-  cl_int status = fails (__func__) ? FAILURE : REAL (clGetDeviceInfo) (device, INFO_ARGUMENTS);
+  cl_int status = fails (__func__) ? FAILURE : REAL (clGetDeviceInfo, device, INFO_ARGUMENTS);
 
   if (key == CL_DEVICE_MAX_WORK_GROUP_SIZE)
     LIMIT (size_t, value, driver.group_size);
@@ -228,7 +261,7 @@ cl_int
 clGetKernelWorkGroupInfo (cl_kernel kernel, cl_device_id device, INFO)
 {
   cl_int status =
-      fails (__func__) ? FAILURE : REAL (clGetKernelWorkGroupInfo) (kernel, device, INFO_ARGUMENTS);
+      fails (__func__) ? FAILURE : REAL (clGetKernelWorkGroupInfo, kernel, device, INFO_ARGUMENTS);
 
   if (key == CL_KERNEL_WORK_GROUP_SIZE)
     LIMIT (size_t, value, driver.group_size);
@@ -248,8 +281,8 @@ check_limits (cl_kernel kernel, cl_uint n_sides, const size_t *group)
   if (!driver.local_memory)
     return CL_SUCCESS;
 
-  cl_int status = REAL (clGetKernelWorkGroupInfo) (
-      kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_memory, &local_memory, NULL);
+  cl_int status = REAL (clGetKernelWorkGroupInfo, kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE,
+      sizeof local_memory, &local_memory, NULL);
   return local_memory > driver.local_memory ? CL_OUT_OF_RESOURCES : status;
 }
 
@@ -260,7 +293,7 @@ clEnqueueNDRangeKernel (cl_command_queue queue, cl_kernel kernel, cl_uint n_side
   cl_int status = fails (__func__) ? FAILURE : check_limits (kernel, n_sides, group);
 
   if (status == CL_SUCCESS)
-    status = REAL (clEnqueueNDRangeKernel) (
-        queue, kernel, n_sides, offset, size, group, n_after, after, event);
+    status = REAL (
+        clEnqueueNDRangeKernel, queue, kernel, n_sides, offset, size, group, n_after, after, event);
   return count_event (status, event);
 }

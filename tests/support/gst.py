@@ -1,6 +1,7 @@
 """GStreamer through ctypes, since GPU hosts often have no PyGObject."""
 
 import ctypes as C
+import functools
 import os
 
 from .paths import BUILD
@@ -26,9 +27,13 @@ class Library:
     def __init__(self, *names):
         self._handles = [C.CDLL(str(name)) for name in names]
 
+    @functools.cache
+    def _find(self, name, signature):
+        handle = next(handle for handle in self._handles if hasattr(handle, name))
+        return C.CFUNCTYPE(*(_TYPES[letter] for letter in signature))((name, handle))
+
     def __call__(self, name, signature, *args):
-        function = next(getattr(h, name) for h in self._handles if hasattr(h, name))
-        function.restype, *function.argtypes = (_TYPES[letter] for letter in signature)
+        function = self._find(name, signature)
         result = function(*(a.encode() if isinstance(a, str) else a for a in args))
         return result.decode(errors="replace") if isinstance(result, bytes) else result
 

@@ -102,6 +102,10 @@ class Pipeline(Launch):
             call("gst_app_src_end_of_stream", "ip", source)
         frames = Frames(iter(self.pull, None))
         frames.messages = [m for frame in frames for m in frame.messages] + self.take_messages()
+        # The element runs ahead of the sink, so only its timestamp tells whose a message is.
+        if all("timestamp" in message for message in frames.messages):
+            for frame in frames:
+                frame.messages = [m for m in frames.messages if m["timestamp"] == frame.pts]
         return frames
 
 
