@@ -16,7 +16,7 @@ if add_languages('cpp', required: false, native: false)
   endif
 endif
 
-shared_library('driver', 'support/driver.c',
+shared_library('driver', 'support/driver.c', 'support/oclgrind.c',
   dependencies: [dependency('OpenCL').partial_dependency(compile_args: true),
                  meson.get_compiler('c').find_library('dl', required: false)],
   gnu_symbol_visibility: 'default')

@@ -1,65 +1,20 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Stands between the library and the OpenCL loader. It fails a chosen call, counts live objects,
- * plays a smaller device, and shields Oclgrind from threads. It is loaded first, so that its
- * symbols are the ones found. */
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
-#include <dlfcn.h>
-#include <pthread.h>
-#include <stdatomic.h>
-#include <stdlib.h>
+ * and plays a smaller device. driver.py loads it first, so that its symbols are the ones found. */
+#include "driver.h"
 
 #define FAILURE CL_OUT_OF_RESOURCES
 #define EMPTY_PLATFORM ((cl_platform_id) &driver)
 
-/* Mirrored in driver.py. Zero leaves a limit as it is. */
-struct {
-  atomic_long calls, objects;
-  long fail_at; /* the value of .calls at which one fails */
-  const char *failed; /* its name */
-  size_t group_size, local_memory, allocation;
-  int no_platforms, empty_platform;
-} driver;
-
-static void *loader;
-static int under_oclgrind;
-static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+Driver driver;
+void *opencl_loader;
 
 __attribute__ ((constructor)) static void
 open_loader (void)
 {
-  loader = dlopen ("libOpenCL.so.1", RTLD_NOW);
-  under_oclgrind = getenv ("OCLGRIND_CHECK_API") != NULL;
+  opencl_loader = dlopen ("libOpenCL.so.1", RTLD_NOW);
 }
 
-#define FIND(name) ((__typeof__ (&name)) dlsym (loader, #name))
-
-/* Oclgrind is not thread-safe, and its check for uninitialised values crashes in a thread that has
- * not made a context. It does all work inside the calls, so taking turns cannot deadlock. */
-static void
-begin_call (void)
-{
-  static _Thread_local cl_context own;
-  cl_platform_id platform;
-
-  if (!under_oclgrind)
-    return;
-  pthread_mutex_lock (&turn);
-  if (!own && FIND (clGetPlatformIDs) (1, &platform, NULL) == CL_SUCCESS) {
-    cl_context_properties properties[] = { CL_CONTEXT_PLATFORM, (intptr_t) platform, 0 };
-
-    own = FIND (clCreateContextFromType) (properties, CL_DEVICE_TYPE_DEFAULT, NULL, NULL, NULL);
-  }
-}
-
-#define REAL(name, ...) \
-  ({ \
-    begin_call (); \
-    __auto_type result = FIND (name) (__VA_ARGS__); \
-    if (under_oclgrind) \
-      pthread_mutex_unlock (&turn); \
-    result; \
-  })
 #define LIST(...) __VA_ARGS__
 
 static int
@@ -92,7 +47,6 @@ refuse (cl_int *status)
     return fails (#name) ? FAILURE : REAL (name, LIST arguments); \
   }
 
-#define EVENTS cl_uint n_after, const cl_event *after, cl_event *event
 #define ENQUEUE(name, parameters, arguments) \
   cl_int name (cl_command_queue queue, LIST parameters, EVENTS) \
   { \
@@ -171,12 +125,8 @@ PLAIN (clGetEventProfilingInfo, (cl_event e, INFO), (e, INFO_ARGUMENTS))
 #define RECT cl_mem m, cl_bool b, const size_t *o, const size_t *h, const size_t *r, size_t p1, \
     size_t p2, size_t p3, size_t p4
 ENQUEUE (clEnqueueReadBuffer, (cl_mem m, cl_bool b, size_t o, size_t s, void *d), (m, b, o, s, d))
-ENQUEUE (clEnqueueWriteBuffer, (cl_mem m, cl_bool b, size_t o, size_t s, const void *d),
-    (m, b, o, s, d))
 ENQUEUE (clEnqueueReadBufferRect, (RECT, void *d), (m, b, o, h, r, p1, p2, p3, p4, d))
 ENQUEUE (clEnqueueWriteBufferRect, (RECT, const void *d), (m, b, o, h, r, p1, p2, p3, p4, d))
-ENQUEUE (clEnqueueFillBuffer, (cl_mem m, const void *p, size_t n, size_t o, size_t s),
-    (m, p, n, o, s))
 ENQUEUE (clEnqueueCopyBuffer, (cl_mem a, cl_mem b, size_t o, size_t p, size_t s), (a, b, o, p, s))
 ENQUEUE (clEnqueueCopyBufferRect, (cl_mem a, cl_mem b, const size_t *o, const size_t *h,
     const size_t *r, size_t p1, size_t p2, size_t p3, size_t p4), (a, b, o, h, r, p1, p2, p3, p4))
@@ -186,6 +136,36 @@ ENQUEUE (clEnqueueCopyImageToBuffer,
     (cl_mem a, cl_mem b, const size_t *o, const size_t *r, size_t s), (a, b, o, r, s))
 ENQUEUE (clEnqueueUnmapMemObject, (cl_mem m, void *d), (m, d))
 /* clang-format on */
+
+cl_int
+clEnqueueWriteBuffer (cl_command_queue queue, cl_mem buffer, cl_bool block, size_t offset,
+    size_t size, const void *data, EVENTS)
+{
+  size_t whole = size;
+
+  if (fails (__func__))
+    return FAILURE;
+  if (driver.is_oclgrind)
+    REAL (clGetMemObjectInfo, buffer, CL_MEM_SIZE, sizeof whole, &whole, NULL);
+  return count_event (size < whole
+          ? oclgrind_write (queue, buffer, data, size, offset, size, n_after, after, event)
+          : REAL (clEnqueueWriteBuffer, queue, buffer, block, offset, size, data, n_after, after,
+                event),
+      event);
+}
+
+cl_int
+clEnqueueFillBuffer (cl_command_queue queue, cl_mem buffer, const void *pattern, size_t period,
+    size_t offset, size_t size, EVENTS)
+{
+  if (fails (__func__))
+    return FAILURE;
+  return count_event (driver.is_oclgrind
+          ? oclgrind_write (queue, buffer, pattern, period, offset, size, n_after, after, event)
+          : REAL (clEnqueueFillBuffer, queue, buffer, pattern, period, offset, size, n_after, after,
+                event),
+      event);
+}
 
 cl_int
 clEnqueueMarkerWithWaitList (cl_command_queue queue, EVENTS)
@@ -269,10 +249,11 @@ clGetKernelWorkGroupInfo (cl_kernel kernel, cl_device_id device, INFO)
 }
 
 static cl_int
-check_limits (cl_kernel kernel, cl_uint n_sides, const size_t *group)
+check_limits (cl_command_queue queue, cl_kernel kernel, cl_uint n_sides, const size_t *group)
 {
   size_t items = 1;
   cl_ulong local_memory = 0;
+  cl_device_id device = NULL;
 
   for (cl_uint i = 0; group && i < n_sides; i++)
     items *= group[i];
@@ -281,7 +262,8 @@ check_limits (cl_kernel kernel, cl_uint n_sides, const size_t *group)
   if (!driver.local_memory)
     return CL_SUCCESS;
 
-  cl_int status = REAL (clGetKernelWorkGroupInfo, kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE,
+  REAL (clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE, sizeof (cl_device_id), &device, NULL);
+  cl_int status = REAL (clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_LOCAL_MEM_SIZE,
       sizeof local_memory, &local_memory, NULL);
   return local_memory > driver.local_memory ? CL_OUT_OF_RESOURCES : status;
 }
@@ -290,7 +272,7 @@ cl_int
 clEnqueueNDRangeKernel (cl_command_queue queue, cl_kernel kernel, cl_uint n_sides,
     const size_t *offset, const size_t *size, const size_t *group, EVENTS)
 {
-  cl_int status = fails (__func__) ? FAILURE : check_limits (kernel, n_sides, group);
+  cl_int status = fails (__func__) ? FAILURE : check_limits (queue, kernel, n_sides, group);
 
   if (status == CL_SUCCESS)
     status = REAL (

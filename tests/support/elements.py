@@ -17,6 +17,11 @@ from .pipeline import Pipeline, run
 # What follows the name in a launch line, where the defaults fail or leave nothing to do.
 NEEDS = {
     "clbackproject": "region-type=face bins=8",
+    "clblobs": "threshold=128",
+    "clconvolve": 'kernel="<<0,-1,0>,<-1,5,-1>,<0,-1,0>>"',
+    "clfindcontours": "threshold=128",
+    "clhoughlines": "threshold=20",
+    "clscalar": "value=9",
     "clcvtcolor": "! video/x-raw,format=Y444",
     "clprogram": f'location="{DATA}/mix.cl" parameters="p,share=0.25"',
     "clinrange": 'lower="<90,40,20>" upper="<255,200,160>"',
@@ -130,6 +135,7 @@ def _list():
 
 
 ELEMENTS = _list()
+BY_NAME = {element.name: element for element in ELEMENTS}
 FOR_PICTURES = [element for element in ELEMENTS if element.formats != ["f32"]]
 every_element = pytest.mark.parametrize("element", ELEMENTS, ids=str)
 
