@@ -11,7 +11,7 @@ import pytest
 
 from support import BUILD, ROOT, BusError, driver, error_of, grid
 from support.device import Context
-from support.elements import ELEMENTS, assert_same, every_element
+from support.elements import BY_NAME, ELEMENTS, assert_same, every_element
 from support.launch import wait_until
 
 one_tuning = pytest.mark.one_tuning
@@ -48,21 +48,23 @@ def test_making_elements_makes_no_opencl_call():
 @grid(10, element=ELEMENTS)
 @one_tuning
 def test_a_small_device_gives_the_same_results(element):
-    frames = element.frames(size=(321, 241))
+    frames = element.frames()
     expected = element.run(frames)
-    with driver.pretend(group_size=16, local_memory=1024), Context() as small:
+    with driver.pretend(**driver.EMBEDDED), Context() as small:
         assert_same(element.run(frames, context=small), expected, loosely=True)
 
 
 @one_tuning
-def test_kernels_need_no_doubles_or_64_bit_integers():
+def test_kernels_need_no_images_doubles_or_64_bit_integers():
     paths = [*ROOT.glob("kernels/**/*.cl"), *ROOT.glob("kernels/**/*.h")]
     code = {path.name: re.sub(r"/\*.*?\*/", "", path.read_text(), flags=re.S) for path in paths}
     assert code
-    assert not [name for name in code if re.search(r"\b(double|u?long)\d*\b", code[name])]
+    assert not [
+        name for name in code if re.search(r"\b((double|u?long)\d*|image[123]d\w*_t)\b", code[name])
+    ]
 
 
-@grid(8, element=ELEMENTS)
+@grid(8, element=[e for e in ELEMENTS if e.name != "cltrack"])  # which reads only meta
 def test_a_frame_that_the_device_has_no_room_for(element):
     with driver.pretend(allocation=1000), Context() as tiny:
         assert "no room" in error_of(element.launch, *element.frames(), context=tiny)
@@ -137,4 +139,4 @@ def test_any_call_may_fail_in_a_stream(element):
 @one_tuning
 def test_any_call_may_fail_from_a_cold_start(cached, tmp_path, monkeypatch):
     monkeypatch.setenv("GST_CL_CACHE_DIR", str(tmp_path) if cached else "")
-    fail_each_call(next(e for e in ELEMENTS if e.name == "clgaussian"), context=False)
+    fail_each_call(BY_NAME["clgaussian"], context=False)

@@ -3,10 +3,14 @@
 import re
 from pathlib import Path
 
+import cv2
+import numpy as np
 import pytest
 
 from support import DATA, error_of, gst, run
+from support.boosted import Recipe
 from support.elements import ELEMENTS, assert_same
+from support.yunet import Graph
 
 pytestmark = pytest.mark.one_tuning
 
@@ -34,8 +38,34 @@ BAD_FILES = {
 }
 
 
+def save_map(path):
+    file = cv2.FileStorage(str(path), cv2.FILE_STORAGE_WRITE | cv2.FILE_STORAGE_FORMAT_YAML)
+    file.write("map", np.float32(np.dstack(np.indices((20, 30))) * 3))
+    file.release()
+    return path.read_bytes()
+
+
+def save_half_map(path):
+    with open(path, "wb") as file:
+        np.save(file, np.float32(np.indices((20, 30))[0] * 3))
+    return path.read_bytes()
+
+
+# Good contents for the properties that have no file in the usual launch line.
+SAMPLES = {
+    "location": save_map,
+    "second-location": save_half_map,
+    "model": lambda path: Graph().encode(),
+}
+
+
 def launch(element, name, path):
-    return element.launch_with(f'{name}="{path}"')
+    if element.name != "clremap":
+        return element.launch_with(f'{name}="{path}"')
+    if name == "location":
+        return f'clremap location="{path}"'
+    save_half_map(first := path.with_name("first.npy"))
+    return f'clremap location="{first}" second-location="{path}"'
 
 
 @every_file
@@ -48,29 +78,31 @@ def test_a_bad_file_is_an_error_that_names_it(element, name, kind, tmp_path):
     assert kind != "huge" or "64 MiB" in text
 
 
-def good_file(element, name):
-    """What is in the file that the element's usual launch line has there."""
+@pytest.fixture
+def contents(element, name, tmp_path):
     with element.start() as pipeline:
         path = Path(pipeline.get(name, "subject") or "")
-    if not path.is_file():
-        pytest.skip("it has no file by default")
-    return path.read_bytes()
+    if path.is_file():
+        return path.read_bytes()
+    if name.endswith("profile"):  # whose default need not be installed
+        return Recipe("sample", stages=(2, 3)).text().encode()
+    return SAMPLES[name](tmp_path / "sample")
 
 
 @every_file
-def test_a_truncated_file_is_an_error_that_names_it(element, name, tmp_path):
-    contents = good_file(element, name)
+def test_a_truncated_file_is_an_error_that_names_it(element, name, contents, tmp_path):
     path = tmp_path / "given.file"
     path.write_bytes(contents[: len(contents) * 3 // 4])
     assert path.name in error_of(launch(element, name, path), *element.frames())
 
 
 @every_file
-def test_a_file_saved_on_windows_is_the_same_file(element, name, tmp_path):
-    contents = good_file(element, name)
+def test_a_file_saved_on_windows_is_the_same_file(element, name, contents, tmp_path):
+    clean = tmp_path / "clean.file"
+    clean.write_bytes(contents)
     if b"\0" not in contents:
         contents = b"\xef\xbb\xbf" + contents.replace(b"\n", b"\r\n")
     path = tmp_path / "mes modèles (2).file"
     path.write_bytes(contents)
     frames = element.frames(size=(320, 320))
-    assert_same(run(launch(element, name, path), *frames), element.run(frames))
+    assert_same(*(run(launch(element, name, given), *frames) for given in (path, clean)))

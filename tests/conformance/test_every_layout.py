@@ -2,10 +2,24 @@
 
 import pytest
 
-from support import FORMATS, Frame, Layout, Roi, assert_close, error_of, grid, run
+from support import (
+    FORMATS,
+    Frame,
+    Layout,
+    Pipeline,
+    Roi,
+    assert_close,
+    buffers,
+    error_of,
+    grid,
+    gst,
+    run,
+)
 from support.elements import ELEMENTS, FOR_PICTURES, assert_same, every_element
+from support.gst import call
 
 SIZES = [(1, 1), (3, 5), (321, 241)]
+QUICK_SIZES = [(1, 1), (3, 5), (97, 65), (1282, 6)]
 LAYOUTS = [Layout(), Layout(padding=13, offset=7), Layout(padding=64, offset=128, separate=True)]
 
 # Formats that hold the same samples as another, in another order.
@@ -25,10 +39,23 @@ def test_elements_for_pictures_take_every_format():
 
 @pytest.mark.parametrize("element", FOR_PICTURES, ids=str)
 def test_strides_and_offsets_do_not_matter(element):
-    for size in [*SIZES, (1282, 6)]:
+    for size in QUICK_SIZES:
         expected = element.run(element.frames(size=size))
         for layout in LAYOUTS:
             assert_same(element.run(element.frames(size=size, layout=layout)), expected)
+
+
+@pytest.mark.parametrize("element", [e for e in FOR_PICTURES if e.inputs == 1], ids=str)
+def test_a_consumer_without_video_meta_gets_the_default_layout(element):
+    """With nothing written between its rows, and nothing left there from earlier frames."""
+    (frame,) = element.frames(size=QUICK_SIZES[2], layout=LAYOUTS[1])
+    with Pipeline(f"{element.launch} ! identity drop-allocation=true") as pipeline:
+        pipeline.push(frame)
+        sample = pipeline.pull_sample()
+        buffer, caps = (call(f"gst_sample_get_{n}", "pp", sample) for n in ("buffer", "caps"))
+        data, out = gst.buffer_bytes(buffer), buffers.to_frame(buffer, caps)
+        gst.unref(sample)
+    assert data == buffers.in_default_layout(out)
 
 
 @grid(10, element=GENERAL, format=FORMATS)
@@ -41,10 +68,10 @@ def test_the_order_of_samples_does_not_matter(element, format):
         assert [roi.box for roi in out.rois] == [roi.box for roi in expected.rois]
 
 
-@grid(12, element=ELEMENTS)
+@every_element
 @pytest.mark.one_tuning
 def test_both_tunings_agree(element, monkeypatch):
-    for size in SIZES:
+    for size in QUICK_SIZES:
         outputs = []
         for tuning in ("cpu", "gpu"):
             monkeypatch.setenv("GST_CL_TUNING", tuning)

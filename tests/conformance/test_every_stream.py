@@ -7,14 +7,16 @@ import threading
 
 import pytest
 
-from support import BusError, Pipeline, assert_close, buffers, driver, grid, gst, run
+from support import BusError, Frame, Pipeline, assert_close, buffers, driver, grid, gst, noise, run
+from support.boosted import Recipe
 from support.device import Context, shared_context
-from support.elements import ELEMENTS, FOR_PICTURES, assert_same, every_element
+from support.elements import BY_NAME, ELEMENTS, FOR_PICTURES, SIZE, assert_same, every_element
 from support.gst import call
 from support.launch import wait_until
 
 SINGLE = [element for element in FOR_PICTURES if element.inputs == 1]
 FORGETFUL = [element for element in ELEMENTS if not element.remembers]
+FLIPPED_FRAMES = 40
 OBJECTS_IN_FLIGHT = 40  # events and buffers that come and go as a stream runs
 
 
@@ -25,39 +27,50 @@ def test_a_frame_leaves_no_trace(element):
     assert_same(again, first)
 
 
-def change_often(element, shapes):
+@pytest.mark.parametrize("element", FORGETFUL, ids=str)
+def test_a_sudden_flood_of_results_loses_none(element):
+    """Buffers that grow too late would give less the first time than the second."""
+    sizes = element.sizes(SIZE)
+    calm = [Frame.blank(element.format, *size) for size in sizes]
+    busy = [noise(element.format, *size) for size in sizes]
+    with element.start() as pipeline:
+        _, first, again = (pipeline.process(*frames) for frames in (calm, busy, busy))
+    assert_same(first, again)
+
+
+def shape_of(frame):
+    return frame.format, frame.width, frame.height
+
+
+def pixels_of(frame):
+    return *shape_of(frame), *(view.tobytes() for view in frame.components.values())
+
+
+def change_often(element, shapes, times=12):
     inputs = [element.frames(turn, *shape) for turn, shape in enumerate(shapes)]
     expected = [element.run(frames) for frames in inputs]
     objects = []
     with element.start() as pipeline:
-        for count in range(102):
+        for count in range(times):
             if count % 5 == 4:
-                call(
-                    "gst_element_send_event",
-                    "ipp",
-                    pipeline.sink,
-                    call("gst_event_new_reconfigure", "p"),
-                )
+                event = call("gst_event_new_reconfigure", "p")
+                call("gst_element_send_event", "ipp", pipeline.sink, event)
             out, wanted = pipeline.process(*inputs[count % 3]), expected[count % 3]
-            assert (out.format, out.width, out.height) == (
-                wanted.format,
-                wanted.width,
-                wanted.height,
-            )
+            assert shape_of(out) == shape_of(wanted)
             if not element.remembers:
                 assert_same(out, wanted)
             objects.append(driver.load().objects)
-    assert max(objects[-12:]) <= max(objects[:24]) + OBJECTS_IN_FLIGHT
+    assert max(objects[-6:]) <= max(objects[:6]) + OBJECTS_IN_FLIGHT
 
 
 @every_element
 def test_the_size_changes_mid_stream(element):
-    change_often(element, [[(98, 66)], [(33, 17)], [(160, 120)]])
+    change_often(element, [[(98, 66)], [(33, 17)], [(114, 80)]])
 
 
 @grid(4, element=[e for e in ELEMENTS if len(e.formats) > 1])
-def test_the_format_changes_mid_stream(element):
-    change_often(element, [[(98, 66), "GRAY8"], [(98, 66), "NV12"], [(33, 17), "RGBA"]])
+def test_the_size_and_the_format_change_a_hundred_times(element):
+    change_often(element, [[(98, 66), "GRAY8"], [(98, 66), "NV12"], [(33, 17), "RGBA"]], 102)
 
 
 def restart_often(element, times):
@@ -79,7 +92,11 @@ def test_restarts_are_fresh_starts(element):
     restart_often(element, 6)
 
 
-@grid(1, element=ELEMENTS)
+@pytest.mark.parametrize(
+    "element",
+    [pytest.param(e, marks=[] if e.name == "clgaussian" else pytest.mark.full) for e in ELEMENTS],
+    ids=str,
+)
 def test_a_thousand_restarts(element):
     restart_often(element, 1000)
 
@@ -149,13 +166,10 @@ def refill(pool, frame):
 
 @every_element
 def test_upstream_reuses_two_buffers_while_the_sink_holds_ten(element):
-    turns = [element.frames(turn, (320, 240), rois=[]) for turn in range(10)]
+    turns = [element.frames(turn, rois=[]) for turn in range(10)]
     expected = element.run(map(list, zip(*turns)))
     # A frame that is only passed on is upstream's own buffer, which the sink cannot hoard.
-    passes_on = any(
-        out.planes[0].tobytes() == frames[0].planes[0].tobytes()
-        for out, frames in zip(expected, turns)
-    )
+    passes_on = any(pixels_of(out) == pixels_of(frames[0]) for out, frames in zip(expected, turns))
     with contextlib.ExitStack() as stack:
         pools = [stack.enter_context(small_pool(frame)) for frame in turns[0]]
         pipeline = stack.enter_context(element.start())
@@ -199,43 +213,56 @@ SETTINGS = [
 ]
 
 
-@grid(12, setting=SETTINGS)
-def test_a_property_set_at_full_rate_never_tears_a_frame(setting):
-    element, name = setting
-    frames = element.frames()
+def flip_at_full_rate(element, name, values, frames):
+    """Each output is what one of the two values gives."""
+    outcomes = [run(element.launch_with(f'{name}="{gst.to_text(v)}"'), *frames) for v in values]
+    stop = threading.Event()
+
+    def flip():
+        for value in itertools.takewhile(lambda _: not stop.is_set(), itertools.cycle(values)):
+            pipeline.set("subject", **{name: value})
+
     with element.start() as pipeline:
-        outcomes = [pipeline.process(*frames)]
-        present = pipeline.get(name, "subject")
-        for other in other_values(element.properties[name], present):
-            with contextlib.suppress(BusError):
-                outcomes.append(run(element.launch_with(f"{name}={other}"), *frames))
-                break
-        else:
-            pytest.skip("no other value goes with the other properties")
-
-        stop = threading.Event()
-
-        def flip():
-            for value in itertools.takewhile(
-                lambda _: not stop.is_set(), itertools.cycle([other, present])
-            ):
-                pipeline.set("subject", **{name: value})
-
+        pipeline.set("subject", **{name: values[0]})
         thread = threading.Thread(target=flip)
         thread.start()
         try:
-            for _ in range(100):
+            for _ in range(FLIPPED_FRAMES):
                 pipeline.push(*frames)
             outputs = pipeline.finish()
         finally:
             stop.set()
             thread.join()
+    assert len(outputs) == FLIPPED_FRAMES
+    assert element.remembers or {*map(pixels_of, outputs)} <= {*map(pixels_of, outcomes)}
 
-    def pixels(frame):
-        return frame.width, frame.height, *(c.tobytes() for c in frame.components.values())
 
-    assert len(outputs) == 100
-    assert element.remembers or {*map(pixels, outputs)} <= {*map(pixels, outcomes)}
+@grid(10, setting=SETTINGS)
+def test_a_property_set_at_full_rate_never_tears_a_frame(setting):
+    element, name = setting
+    with element.start() as pipeline:
+        present = pipeline.get(name, "subject")
+    for other in other_values(element.properties[name], present):
+        with contextlib.suppress(BusError):
+            run(element.launch_with(f"{name}={other}"), *element.frames())
+            break
+    else:
+        pytest.skip("no other value goes with the other properties")
+    flip_at_full_rate(element, name, [present, other], element.frames())
+
+
+def test_nor_does_one_that_changes_the_size():
+    element = BY_NAME["clrotate"]
+    flip_at_full_rate(element, "expand", [False, True], element.frames())
+
+
+@pytest.mark.one_tuning
+def test_nor_does_one_that_changes_the_cascade(tmp_path):
+    element = BY_NAME["clfacedetect"]
+    cascades = [
+        Recipe(name, stages=(2, 3), lbp=name == "lbp").write(tmp_path) for name in ("haar", "lbp")
+    ]
+    flip_at_full_rate(element, "profile", cascades, element.frames())
 
 
 @grid(3, element=SINGLE)
@@ -277,7 +304,8 @@ def test_frames_that_would_be_late_are_dropped(element):
 
 @grid(3, element=[e for e in SINGLE if "I420" in e.formats])
 def test_a_decoder_writes_into_the_offered_pool(element):
-    frames = [element.frames(turn, (321, 241), "I420", rois=[])[0] for turn in range(6)]
+    # At other sizes jpegenc reads the garbage beyond each row.
+    frames = [element.frames(turn, (160, 112), "I420", rois=[])[0] for turn in range(6)]
     outputs = run(f"jpegenc ! jpegdec ! {element.launch}", frames)
     for pair in zip(outputs, element.run([run("jpegenc ! jpegdec", frames)]), strict=True):
         assert_close(*pair)

@@ -104,6 +104,15 @@ def to_buffer(frame, allocator=None):
     return buffer
 
 
+def in_default_layout(frame):
+    """The frame's bytes, with zeros for padding."""
+    offsets, strides, size = _default_layout(frame)
+    data = bytearray(size)
+    for plane, offset, stride in zip(frame.planes, offsets, strides):
+        _view(data, plane, offset, stride)[...] = plane
+    return data
+
+
 def stamp(buffer, index, pts=None):
     header = gst.Buffer.from_address(buffer)
     start, end = (i * gst.SECOND // FRAME_RATE for i in (index, index + 1))

@@ -1,6 +1,7 @@
 """A pipeline from a launch line: its state, properties and bus."""
 
 import ctypes as C
+import os
 import re
 import time
 
@@ -8,7 +9,8 @@ from . import gst
 from .device import shared_context
 from .gst import call
 
-PATIENCE = 240  # seconds: a first frame may wait for many kernel builds on a busy machine
+# Seconds: a first frame may wait for many kernel builds on a busy machine.
+PATIENCE = float(os.environ.get("CLVISION_PATIENCE", 240))
 
 
 class BusError(Exception):

@@ -17,6 +17,7 @@ from . import driver
 from .device import Context
 from .elements import BY_NAME
 from .gst import call
+from .launch import PATIENCE
 from .pipeline import run
 
 LIBRARY = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
@@ -45,8 +46,11 @@ def _run(name, properties, frames, tuning, limits, log):
     os.environ["GST_CL_TUNING"] = tuning
     with open(log, "w") as file:
         os.dup2(file.fileno(), 2)
+    faulthandler.dump_traceback_later(PATIENCE, exit=True)  # an endless kernel cannot be stopped
     with driver.pretend(**limits), Context() as context:
-        return run(BY_NAME[name].launch_with(properties), *frames, context=context)
+        output = run(BY_NAME[name].launch_with(properties), *frames, context=context)
+    faulthandler.cancel_dump_traceback_later()
+    return output
 
 
 def grind(element, properties, frames, **limits):

@@ -53,10 +53,14 @@ def from_rgb(rgb, format):
     return frame
 
 
-def photo(format, width, height, name="astronaut"):
-    """A photo of tests/data. It is shrunk to fit, or mirrored to fill, so it is never blurred."""
+@functools.lru_cache(maxsize=16)
+def _fit(name, width, height):
     rgb = read_rgb(DATA / f"{name}.jpg")
     size = min(width, rgb.shape[1]), min(height, rgb.shape[0])
     rgb = cv2.resize(rgb, size, interpolation=cv2.INTER_AREA)
-    rgb = cv2.copyMakeBorder(rgb, 0, height - size[1], 0, width - size[0], cv2.BORDER_REFLECT)
-    return from_rgb(rgb, format)
+    return cv2.copyMakeBorder(rgb, 0, height - size[1], 0, width - size[0], cv2.BORDER_REFLECT)
+
+
+def photo(format, width, height, name="astronaut"):
+    """A photo of tests/data. It is shrunk to fit, or mirrored to fill, so it is never blurred."""
+    return from_rgb(_fit(name, width, height), format)
