@@ -1,35 +1,123 @@
 """Every kernel under Oclgrind: no access out of bounds, no race, no uninitialised value."""
 
-import functools
 import re
 
 import pytest
 
 from support import FORMATS, ROOT, Layout, grid, oclgrind
+from support.boosted import Recipe
 from support.driver import EMBEDDED
-from support.elements import BY_NAME, ELEMENTS, FOR_PICTURES, assert_same, every_element
+from support.elements import BY_NAME, ELEMENTS, FOR_PICTURES, every_element
 from support.yunet import Graph
 
 pytestmark = pytest.mark.skipif(not oclgrind.LIBRARY.exists(), reason="no Oclgrind")
 
+# The simulator takes about a microsecond for an instruction.
 SIZE = 35, 19
-# The simulator runs about a million instructions a second.
 LIGHT = {
     "clbilateral": "diameter=3",
-    "clhoughlines": "theta=0.2",
+    "clfaceblur": "max-tilt=0",
+    "clfacedetect": "min-size-width=0 min-size-height=0",
+    "clhoughlines": "theta=0.2 threshold=5",
     "clkmeans": "clusters=3 iterations=2 attempts=2",
-    "clmeanshift": "spatial-radius=2 max-iterations=2",
+    "clmeanshift": "spatial-radius=1 max-iterations=2",
 }
-FAR_FROM_DEFAULTS = {
-    "clbackproject": ["channels=0+1"],
-    "clbilateral": ["diameter=3 border=constant"],
-    "clbox": ["kernel-width=4 kernel-height=9", "kernel-width=41 kernel-height=41"],
+
+# Settings that lead to other kernels, or to other paths through them. FORMAT: gives the input's.
+FACES = "min-neighbors=0 min-size-width=0 min-size-height=0"
+PATHS = {
+    "clbackproject": ["RGB: channels=red+green"],
+    "clbilateral": ["RGB: diameter=5 border=constant", "GRAY8: roi-type=face"],
+    "clblobs": ["connectivity=4"],
+    "clbox": ["kernel-width=4 kernel-height=9", "GRAY8: kernel-width=41 kernel-height=41"],
+    "clcanny": ["aperture=7 l2-gradient=true"],
+    "clcombine": ["operation=divide", "f32: operation=multiply"],
+    "clcvtcolor": ["NV12:", "YUY2:", "RGB: conversion=rgb-to-hsv"],
+    "cldilate": ["GRAY8: kernel-size=9 shape=ellipse", "GRAY8: kernel-size=41", "shape=cross"],
+    "clequalizehist": ["RGB:"],
+    "clfaceblur": [
+        f"{FACES} profile={{haar}} max-tilt=50",
+        f"NV12: {FACES} profile={{haar}} method=pixelate",
+    ],
+    "clfacedetect": [
+        *(f"{FACES} profile={{{kind}}}" for kind in ("haar", "tilted", "trees", "lbp")),
+        "model={model} score-threshold=0.1",
+    ],
+    "clfindcontours": ["every-pixel=true external=true"],
+    "clflip": ["RGB: video-direction=horiz", "NV12: video-direction=ul-lr"],
+    "clgaussian": ["RGB: sigma=4 border=constant"],
+    "clgoodfeatures": ["use-harris=true block-size=5 aperture=5"],
+    "clhistogram": ["RGB: joint=true bins=4"],
+    "clintegral": ["GRAY8: sums=squares wide=true"],
+    "cllaplacian": ["kernel-size=7"],
+    "clmedian": ["GRAY8: kernel-size=5", "GRAY8: kernel-size=9", "GRAY8: kernel-size=21"],
+    "clmorphology": ["operation=gradient", "operation=top-hat"],
+    "clpyramid": ["level=-1", "level=2 mosaic=true"],
+    "clresize": [f"GRAY8: interpolation={kind}" for kind in ("nearest", "cubic", "area")],
+    "clrotate": ["RGB: interpolation=cubic border=reflect", "NV12: interpolation=nearest"],
+    "clscalar": ["operation=power value=0.5", "f32: operation=log"],
+    "clsift": ["contrast-threshold=0.001"],
+    "clsobel": ["kernel-size=7 magnitude=true"],
+    "clstats": ["f32:"],
+    "clsurf": ["hessian-threshold=0 extended=true"],
+    "clthreshold": ["otsu=true"],
 }
-VARIANTS = [(BY_NAME[n], p) for n, all in FAR_FROM_DEFAULTS.items() if n in BY_NAME for p in all]
+CASES = [(name, path) for name, paths in PATHS.items() if name in BY_NAME for path in paths]
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("files")
+    kinds = {"haar": {}, "tilted": {"tilted": True}, "trees": {"nodes": 3}, "lbp": {"lbp": True}}
+    return {
+        "model": Graph().save(folder),
+        **{k: Recipe(k, (12, 12), strictness=0, **v).write(folder) for k, v in kinds.items()},
+    }
+
+
+def grind(element, properties="", format=None, size=SIZE, layout=None, **limits):
+    """Returns the library's debug log."""
+    frames = element.frames(size=size, format=format, layout=layout)
+    properties = f"{LIGHT.get(element.name, '')} {properties}"
+    return oclgrind.grind(element, properties, frames, **limits)
+
+
+def follow(name, path, files, **limits):
+    format, _, properties = path.rpartition(":")
+    size = (49, 41) if name in ("clsift", "clsurf") else SIZE
+    return grind(BY_NAME[name], properties.format(**files), format, size, **limits)
 
 
 @every_element
-@pytest.mark.one_tuning
 def test_an_embedded_device(element):
-    frames = element.frames(size=SIZE)
-    out, _ = oclgrind.grind(element, LIGHT.get(element.name, ""), frames, **EMBEDDED)
+    grind(element, **EMBEDDED)
+
+
+@grid(4, element=FOR_PICTURES, format=FORMATS)
+def test_odd_layouts_in_every_format(element, format):
+    format = format if format in element.formats else None
+    for size in (1, 1), (19, 5):
+        grind(element, "", format, size, Layout(padding=1, offset=1))
+
+
+@grid(4, case=CASES, device=["usual", "embedded"])
+def test_other_paths(case, device, files):
+    follow(*case, files, **(EMBEDDED if device == "embedded" else {}))
+
+
+@pytest.mark.full
+@pytest.mark.one_tuning
+def test_these_cases_reach_every_kernel(files, monkeypatch):
+    log = ""
+    for tuning in "cpu", "gpu":
+        monkeypatch.setenv("GST_CL_TUNING", tuning)
+        log += "".join(grind(element) for element in ELEMENTS)
+        log += "".join(follow(*case, files) for case in CASES)
+    sources = {p.relative_to(ROOT / "kernels"): p.read_text() for p in ROOT.glob("kernels/**/*.*")}
+    programs = {str(path) for path in sources if path.suffix == ".cl"}
+    kernels = {
+        n for text in sources.values() for n in re.findall(r"^kernel void\n(\w+)", text, re.M)
+    }
+    assert programs and kernels
+    assert not programs - set(re.findall(r" built (\S+) in", log))
+    assert not kernels - set(re.findall(r"> (\w+): [\d.]+ us", log))

@@ -48,13 +48,12 @@ def _run(name, properties, frames, tuning, limits, log):
         os.dup2(file.fileno(), 2)
     faulthandler.dump_traceback_later(PATIENCE, exit=True)  # an endless kernel cannot be stopped
     with driver.pretend(**limits), Context() as context:
-        output = run(BY_NAME[name].launch_with(properties), *frames, context=context)
+        run(BY_NAME[name].launch_with(properties), *frames, context=context)
     faulthandler.cancel_dump_traceback_later()
-    return output
 
 
 def grind(element, properties, frames, **limits):
-    """Fails if Oclgrind finds a fault. Returns the output, and the library's debug log."""
+    """Fails if Oclgrind finds a fault. Returns the library's debug log."""
     tuning = os.environ["GST_CL_TUNING"]
     with tempfile.NamedTemporaryFile("r") as log, contextlib.ExitStack() as on_failure:
         # A worker may have crashed, or have used up the errors that it reports.
@@ -65,6 +64,6 @@ def grind(element, properties, frames, **limits):
         text = log.read()
         faults = _CHATTER.sub("", text).strip()
         assert not faults, faults[:3000]
-        output = job.result()
+        job.result()
         on_failure.pop_all()
-    return output, text
+    return text
