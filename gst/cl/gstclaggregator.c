@@ -345,7 +345,8 @@ gst_cl_aggregator_init (GstCLAggregator *self)
 static void
 init_subclass (gpointer klass, gpointer info)
 {
-  g_autoptr (GstCaps) takes = gst_cl_caps_new_template (info, GST_PAD_SINK);
+  g_autoptr (GstCaps) plain = gst_cl_caps_new_template (info, GST_PAD_SINK);
+  g_autoptr (GstCaps) takes = gst_cl_caps_offer (plain, NULL);
   g_autoptr (GstCaps) gives = gst_cl_caps_new_template (info, GST_PAD_SRC);
 
   ((GstCLAggregatorClass *) klass)->info = info;

@@ -14,6 +14,8 @@
                            "width = " GST_VIDEO_SIZE_RANGE ", height = " GST_VIDEO_SIZE_RANGE \
                            ", framerate = " GST_VIDEO_FPS_RANGE
 
+#define GL_MEMORY "memory:GLMemory"
+
 #define CHANGES_SIZE (GST_CL_SETS_SIZE | GST_CL_ANY_SIZE)
 #define CHANGES_FORMAT (GST_CL_SETS_FORMAT | GST_CL_ANY_FORMAT)
 
@@ -52,6 +54,45 @@ gst_cl_caps_describe (const GstCLSettings *settings, const GstCLFormat *inputs, 
     return TRUE;
   *output = inputs[0];
   return FALSE;
+}
+
+/* GL textures. The host can map them, so they are read like any foreign memory. */
+
+GstCaps *
+gst_cl_caps_offer (GstCaps *caps, GstCaps *filter)
+{
+  GstCaps *offer = gst_caps_copy (caps);
+
+  /* A decoder that has the choice would take the detour through GL. */
+  gboolean needs_gl = !filter || !gst_caps_can_intersect (filter, caps);
+
+  for (guint i = 0; needs_gl && i < gst_caps_get_size (caps); i++) {
+    GstStructure *structure = gst_caps_get_structure (caps, i);
+
+    if (!gst_structure_has_name (structure, "video/x-raw"))
+      continue;
+    structure = gst_structure_copy (structure);
+    gst_structure_set (structure, "texture-target", G_TYPE_STRING, "2D", NULL);
+    gst_caps_append_structure_full (offer, structure, gst_caps_features_from_string (GL_MEMORY));
+  }
+  if (filter)
+    gst_caps_take (&offer, gst_caps_intersect_full (filter, offer, GST_CAPS_INTERSECT_FIRST));
+  return offer;
+}
+
+gboolean
+gst_cl_caps_is_gl (const GstCaps *caps)
+{
+  return gst_caps_features_contains (gst_caps_get_features (caps, 0), GL_MEMORY);
+}
+
+static GstStructure *
+copy_without_gl (const GstCaps *caps, guint index)
+{
+  GstStructure *structure = gst_structure_copy (gst_caps_get_structure (caps, index));
+
+  gst_structure_remove_field (structure, "texture-target");
+  return structure;
 }
 
 /* Structures */
@@ -180,7 +221,7 @@ gst_cl_caps_transform (const GstCLSettings *settings, GstPadDirection direction,
     return gst_caps_new_any ();
   }
   for (guint i = 0; i < gst_caps_get_size (caps); i++) {
-    const GstStructure *structure = gst_caps_get_structure (caps, i);
+    g_autoptr (GstStructure) structure = copy_without_gl (caps, i);
     GstCLFormat input, output;
 
     /* Wrong settings leave the choice open, so that the first frame can report them. */
@@ -255,7 +296,7 @@ GstCaps *
 gst_cl_caps_fixate (
     const GstCLElementInfo *info, const GstCaps *input, const GstCLFormat *wanted, GstCaps *allowed)
 {
-  const GstStructure *source = gst_caps_get_structure (input, 0);
+  g_autoptr (GstStructure) source = copy_without_gl (input, 0);
   g_autoptr (GstCaps) ideal = gst_caps_new_full (new_with_format (source, wanted), NULL);
 
   if (gst_caps_is_empty (allowed))

@@ -6,6 +6,11 @@
 
 GstCaps *gst_cl_caps_new_template (const GstCLElementInfo *info, GstPadDirection direction);
 
+/* The part of @filter, which may be NULL, that a sink pad with @caps takes. That includes GL
+ * textures, unless @filter has something better. */
+GstCaps *gst_cl_caps_offer (GstCaps *caps, GstCaps *filter);
+gboolean gst_cl_caps_is_gl (const GstCaps *caps);
+
 /* The output that the element would choose. It is the first input's format if this fails. */
 gboolean gst_cl_caps_describe (const GstCLSettings *settings, const GstCLFormat *inputs,
     guint n_inputs, GstCLFormat *output, GError **error);

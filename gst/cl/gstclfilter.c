@@ -163,7 +163,8 @@ gst_cl_filter_init (GstCLFilter *self)
 static void
 init_subclass (gpointer klass, gpointer info)
 {
-  g_autoptr (GstCaps) takes = gst_cl_caps_new_template (info, GST_PAD_SINK);
+  g_autoptr (GstCaps) plain = gst_cl_caps_new_template (info, GST_PAD_SINK);
+  g_autoptr (GstCaps) takes = gst_cl_caps_offer (plain, NULL);
   g_autoptr (GstCaps) gives = gst_cl_caps_new_template (info, GST_PAD_SRC);
 
   ((GstCLFilterClass *) klass)->info = info;

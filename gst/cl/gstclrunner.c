@@ -247,6 +247,8 @@ narrow (GstCLRunner *self, GstCaps *caps, GstPadDirection side, GstCaps *filter)
   g_autoptr (GstCaps) template = gst_cl_caps_new_template (self->info, side);
   g_autoptr (GstCaps) possible = gst_caps_intersect_full (all, template, GST_CAPS_INTERSECT_FIRST);
 
+  if (side == GST_PAD_SINK)
+    return gst_cl_caps_offer (possible, filter);
   return filter ? gst_caps_intersect_full (filter, possible, GST_CAPS_INTERSECT_FIRST)
                 : g_steal_pointer (&possible);
 }
@@ -328,6 +330,11 @@ gst_cl_runner_propose_allocation (GstCLRunner *self, GstQuery *query)
   if (!context || !caps || !gst_cl_format_from_caps (&format, caps) ||
       !gst_cl_format_check (&format, NULL))
     return FALSE;
+
+  if (gst_cl_caps_is_gl (caps)) {
+    gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+    return TRUE;
+  }
 
   g_autoptr (GstAllocator) allocator = gst_cl_allocator_new (context, self->element);
   gst_query_add_allocation_param (query, allocator, NULL);

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from support import DATA, FORMATS, BusError, Launch, Pipeline, assert_close, run
+from support.gst import SECOND, call
 from support.launch import wait_until
 
 NODES = os.environ.get("CLVISION_CAMERAS", "/dev/video0 /dev/video1 /dev/video2")
@@ -58,3 +59,32 @@ def test_a_face_is_found(astronaut_on_air):
         pipeline.set("out", max_buffers=1)
         (face,) = wait_until(lambda: pipeline.pull().rois, "no face is found")
     assert face.x < 580 < face.x + face.width and face.y < 170 < face.y + face.height
+
+
+def test_motion_jpeg_is_decoded_into_the_offered_pool():
+    """vivid does not compress, so jpegenc gives the 4:2:2 stream that a webcam would."""
+    source = f"{webcam('YUY2', 'mmap')} ! videocrop bottom=4 ! jpegenc ! jpegdec"
+    expected = run("clgaussian", run(source)[0])
+    outputs = run(f"{source} ! clgaussian")
+    assert len(outputs) == FRAMES
+    for out in outputs:
+        assert_close(out, expected)
+
+
+@pytest.mark.one_tuning
+def test_a_pipeline_that_cannot_keep_up_drops_frames_and_stays_live():
+    """The queue has no limit, so without QoS each frame would be later than the last."""
+    stall = 0.5  # seconds for each frame
+    camera = f"v4l2src device={WEBCAM} ! video/x-raw,format=YUY2,width=320,framerate=10/1"
+    queue = "queue max-size-buffers=0 max-size-bytes=0 max-size-time=0"
+    run("clgaussian", pattern("YUY2"))  # builds the programs
+    slow = f"clgaussian ! identity sleep-time={int(stall * 1e6)}"
+    with Pipeline(f"{camera} ! {queue} ! {slow}", 0) as pipeline:
+        pipeline.set("out", sync=True, qos=True)
+        times, delays = [], []
+        for _ in range(30):
+            times.append(pipeline.pull().pts / SECOND)
+            now = call("gst_element_get_current_running_time", "qp", pipeline.pointer)
+            delays.append(now / SECOND - times[-1])
+    assert times[-1] - times[0] > 0.8 * stall * (len(times) - 1)
+    assert max(delays[-10:]) < 4 * stall

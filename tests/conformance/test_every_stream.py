@@ -302,6 +302,41 @@ def test_frames_that_would_be_late_are_dropped(element):
     assert times and min(times) >= 3 * frame_time
 
 
+@pytest.mark.parametrize("element", FOR_PICTURES, ids=str)
+@pytest.mark.one_tuning
+def test_latency_is_reported(element):
+    caps = f"video/x-raw,format={element.format},width=66,height=66,framerate=25/1"
+    sources = f"videotestsrc is-live=true ! {caps} ! subject. " * element.inputs
+    with Pipeline(sources + element.launch, 0) as pipeline, contextlib.ExitStack() as stack:
+        pipeline.pull()
+        query, live, least = call("gst_query_new_latency", "p"), C.c_int(), C.c_uint64()
+        stack.callback(gst.unref, query)
+        pad = call("gst_element_get_static_pad", "pps", pipeline.sink, "sink")
+        stack.callback(gst.object_unref, pad)
+        assert call("gst_pad_peer_query", "ipp", pad, query)
+        call("gst_query_parse_latency", "vpppp", query, C.byref(live), C.byref(least), None)
+        assert live and least.value >= gst.SECOND // 25
+        assert element.inputs > 1 or least.value == gst.SECOND // 25  # the source's alone
+
+
+@pytest.mark.parametrize("element", SINGLE, ids=str)
+@pytest.mark.one_tuning
+def test_upstream_is_asked_for_the_buffers_in_flight(element):
+    (frame,), held = element.frames(), C.c_uint()
+    with element.start() as pipeline:
+        pipeline.process(frame)
+        caps = buffers.to_caps(frame)
+        query = call("gst_query_new_allocation", "ppi", caps, False)
+        pad = call("gst_element_get_static_pad", "pps", pipeline.sources[0], "src")
+        assert call("gst_pad_peer_query", "ipp", pad, query)
+        parse = "gst_query_parse_nth_allocation_pool"
+        call(parse, "vpupppp", query, 0, None, None, C.byref(held), None)
+        gst.object_unref(pad)
+        gst.unref(query)
+        gst.unref(caps)
+    assert held.value >= 2
+
+
 @grid(3, element=[e for e in SINGLE if "I420" in e.formats])
 def test_a_decoder_writes_into_the_offered_pool(element):
     # At other sizes jpegenc reads the garbage beyond each row.
