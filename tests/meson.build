@@ -1,6 +1,7 @@
 # tests/run runs everything. The libraries here are helpers that the Python suites load.
 
 subdir('check')
+subdir('fuzz')
 
 shared_library('bench', 'bench/floor.c', 'bench/timing.c', dependencies: gstcl_dep)
 

@@ -202,6 +202,22 @@ gst_cl_job_release_input (GstCLJob *job, GstCLInput *input, cl_event done)
 
 /* Staging */
 
+/* The copy may be passed on, and would then carry old memory into files. */
+static void
+clear_padding (const GstCLImage *image, guint8 *data, gsize size)
+{
+  for (gint i = 0; i < image->n_planes; i++) {
+    const GstCLPlane *plane = &image->planes[i];
+    gsize row_size = gst_cl_plane_get_row_size (plane), stride = plane->stride;
+    gsize end = plane->offset + stride * plane->height;
+    gsize next = i + 1 < image->n_planes ? (gsize) plane[1].offset : size;
+
+    for (gsize row = plane->offset; row_size < stride && row < end; row += stride)
+      memset (data + row + row_size, 0, stride - row_size);
+    memset (data + end, 0, next - end);
+  }
+}
+
 /* The copy takes the input's place, so elements downstream find the frame on the device. */
 static GstBuffer *
 stage (GstCLJob *job, GstCLInput *input, const GstVideoFrame *frame, gsize size)
@@ -218,6 +234,7 @@ stage (GstCLJob *job, GstCLInput *input, const GstVideoFrame *frame, gsize size)
 
   if (data) {
     gst_cl_copier_run (job->copier, frame, &input->image, data);
+    clear_padding (&input->image, data, size);
     gst_cl_storage_unmap (storage, TRUE);
   }
   gst_cl_meta_copy (staged, input->buffer, &(GstCLMetaChange){ &input->format, &input->format });

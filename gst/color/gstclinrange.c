@@ -14,10 +14,12 @@
  * After `clcvtcolor conversion=rgb-to-hsv` the channels are hue, saturation and value. Red then
  * takes two ranges, one at each end of the hues.
  *
- * gst-launch-1.0 v4l2src ! clinrange lower="<150,0,0>" upper="<255,90,90>" output=frame !
- * videoconvert ! autovideosink gst-launch-1.0 v4l2src ! clcvtcolor conversion=rgb-to-hsv !
- * clinrange lower="<<0,99,50>,<170,99,50>>" upper="<<10,255,255>,<179,255,255>>" ! videoconvert !
- * autovideosink
+ * gst-launch-1.0 v4l2src ! clinrange lower="<150,0,0>" upper="<255,90,90>" output=frame \
+ *     ! videoconvert ! autovideosink
+ *
+ * gst-launch-1.0 v4l2src ! clcvtcolor conversion=rgb-to-hsv \
+ *     ! clinrange lower="<<0,99,50>,<170,99,50>>" upper="<<10,255,255>,<179,255,255>>" \
+ *     ! videoconvert ! autovideosink
  */
 #include <math.h>
 

@@ -13,8 +13,8 @@
  *
  * A lens needs no map, so its numbers can change with every frame.
  *
- * gst-launch-1.0 v4l2src ! clremap camera-matrix="<<300,0,160>,<0,300,120>,<0,0,1>>"
- * distortion="<-0.3,0.1,0,0>" ! videoconvert ! autovideosink
+ * gst-launch-1.0 v4l2src ! clremap camera-matrix="<<300,0,160>,<0,300,120>,<0,0,1>>" \
+ *     distortion="<-0.3,0.1,0,0>" ! videoconvert ! autovideosink
  */
 #include "gstclarrays.h"
 #include "gstclinverse.h"

@@ -9,7 +9,7 @@ import pytest
 
 from support import DATA, error_of, gst, run
 from support.boosted import Recipe
-from support.elements import ELEMENTS, assert_same
+from support.elements import ELEMENTS, SIZE, assert_same
 from support.yunet import Graph
 
 pytestmark = pytest.mark.one_tuning
@@ -40,14 +40,14 @@ BAD_FILES = {
 
 def save_map(path):
     file = cv2.FileStorage(str(path), cv2.FILE_STORAGE_WRITE | cv2.FILE_STORAGE_FORMAT_YAML)
-    file.write("map", np.float32(np.dstack(np.indices((20, 30))) * 3))
+    file.write("map", np.float32(np.dstack(np.indices(SIZE[::-1])) / 2))
     file.release()
     return path.read_bytes()
 
 
 def save_half_map(path):
     with open(path, "wb") as file:
-        np.save(file, np.float32(np.indices((20, 30))[0] * 3))
+        np.save(file, np.float32(np.indices(SIZE[::-1])[0] / 2))
     return path.read_bytes()
 
 
@@ -104,5 +104,5 @@ def test_a_file_saved_on_windows_is_the_same_file(element, name, contents, tmp_p
         contents = b"\xef\xbb\xbf" + contents.replace(b"\n", b"\r\n")
     path = tmp_path / "mes modèles (2).file"
     path.write_bytes(contents)
-    frames = element.frames(size=(320, 320))
+    frames = element.frames(size=(320, 320) if "face" in element.name else SIZE)
     assert_same(*(run(launch(element, name, given), *frames) for given in (path, clean)))

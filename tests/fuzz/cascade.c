@@ -1,11 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* A libFuzzer target for the cascade reader, and for the code and tables made of what it accepts.
- * With a few small cascades in the folder CORPUS:
- *
- *   clang -g -O1 -fsanitize=fuzzer,address,undefined -I. -o build/fuzz-cascade \
- *       tests/fuzz/cascade.c gst/face/gstcl{cascade,cascadecode,xml}.c gst/cl/gstcl{source,file}.c \
- *       $(pkg-config --cflags --libs gstreamer-1.0 gio-2.0) -lm
- *   build/fuzz-cascade CORPUS -max_total_time=60
  */
 #include "gst/face/gstclcascadecode.h"
 

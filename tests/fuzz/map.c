@@ -1,12 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A libFuzzer target for clremap's reader, and for what is made of the maps that it accepts. With a
- * few small maps in the folder CORPUS:
- *
- *   clang -g -O1 -fsanitize=fuzzer,address,undefined -I. -o build/fuzz-map \
- *       tests/fuzz/map.c gst/geometry/gstcl{arrays,inverse,map}.c \
- *       $(pkg-config --cflags --libs gstreamer-video-1.0) -lm
- *   build/fuzz-map CORPUS -max_total_time=60
- */
+/* A libFuzzer target for clremap's reader, and for what is made of the maps that it accepts. */
 #include "gst/geometry/gstclarrays.h"
 #include "gst/geometry/gstclinverse.h"
 #include "gst/geometry/gstclmap.h"

@@ -1,12 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A libFuzzer target for the ONNX reader, which also checks what the kernels rely on. After a
- * build, and with a small model in the folder CORPUS (see Graph in tests/support/yunet.py):
- *
- *   clang -g -O1 -fsanitize=fuzzer,address,undefined -I. -Ibuild/gst/cnn -o build/fuzz-onnx \
- *       tests/fuzz/onnx.c gst/cnn/gstcl{layer,network,onnx}.c build/gst/cnn/onnx.pb-c.c \
- *       $(pkg-config --cflags --libs gstreamer-1.0 libprotobuf-c)
- *   build/fuzz-onnx CORPUS -max_total_time=60
- */
+/* A libFuzzer target for the ONNX reader, which also checks what the kernels rely on. */
 #include <gst/cnn/gstclnetwork.h>
 
 int LLVMFuzzerTestOneInput (const guint8 *data, gsize size);
@@ -45,6 +38,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
   for (guint i = 0; network && i < network->n_units; i++)
     check_unit (&network->units[i]);
   for (gint level = 0; network && level < GST_CL_NETWORK_LEVELS; level++)
-    check_input (&network->heads[level], network->heads[level].source, GST_CL_NETWORK_STRIDE (level));
+    check_input (
+        &network->heads[level], network->heads[level].source, GST_CL_NETWORK_STRIDE (level));
   return 0;
 }

@@ -36,6 +36,9 @@ NEEDS = {
 # These carry something over from frame to frame on purpose.
 REMEMBERS = {"clbackproject", "clfaceblur", "clkmeans", "cltrack"}
 
+# Where the usual choice will not do. Mean shift magnifies a rounding in the conversion from YUV.
+FORMAT = {"clmeanshift": "RGBA"}
+
 # The size of each input for a given size, where they cannot all be the same.
 INPUT_SIZES = {"clmatmul": lambda width, height: [(width, height), (height, width)]}
 
@@ -74,7 +77,7 @@ class Element:
         if self.name == "clmeanshift":  # it magnifies the last bit of a conversion to RGB
             return "RGBA"
         usual = [f for f in ("GRAY8", "NV12", "RGBA") if f in self.formats] or self.formats
-        return usual[zlib.crc32(self.name.encode()) % len(usual)]
+        return FORMAT.get(self.name, usual[zlib.crc32(self.name.encode()) % len(usual)])
 
     def sizes(self, size):
         """That of each input."""
