@@ -4,11 +4,12 @@ import os
 import shutil
 import struct
 import subprocess
+import time
 
 import numpy as np
 import pytest
 
-from support import Frame, assert_close, photo, run
+from support import assert_close, photo, run
 from support.gst import call
 from support.launch import PATIENCE, wait_until
 
@@ -18,7 +19,8 @@ pytestmark = pytest.mark.skipif(
 
 WIDTH, HEIGHT = 320, 240
 SOURCE = f"filesrc location=in.raw ! rawvideoparse format=rgba width={WIDTH} height={HEIGHT}"
-FLIP_IN_GL = "glupload ! glcolorconvert ! glvideoflip method=vertical-flip"
+# The conversion makes GL render, so that only the texture holds the frame.
+IN_GL = "glupload ! glcolorconvert ! video/x-raw(memory:GLMemory),format={}".format
 
 
 @pytest.fixture
@@ -40,6 +42,7 @@ def screen(tmp_path, monkeypatch):
         pytest.skip("no Xvfb")
 
     def look():
+        time.sleep(0.05)
         dump = (tmp_path / "Xvfb_screen0").read_bytes()
         header_size, n_colors = (struct.unpack_from(">I", dump, at)[0] for at in (0, 76))
         pixels = np.frombuffer(dump, np.uint8, WIDTH * HEIGHT * 4, header_size + 12 * n_colors)
@@ -57,29 +60,26 @@ def command(line):
     return ["gst-launch-1.0", "-q", "--no-fault", *line.split()]
 
 
-def flipped(frame):
-    return Frame.of(np.ascontiguousarray(frame.array[::-1]))
-
-
+@pytest.mark.one_tuning
 def test_from_a_texture_to_the_screen(frame, screen):
     if not screen:
         pytest.skip("no screen")
-    expected = run("clbox", flipped(frame)).array[..., :3]
-    line = f"{SOURCE} ! imagefreeze ! video/x-raw,framerate=5/1 ! {FLIP_IN_GL} ! clbox ! glimagesink"
+    expected = run("clbox", frame).array[..., :3]
+    line = f"{SOURCE} ! imagefreeze ! video/x-raw,framerate=5/1 ! {IN_GL('BGRA')} ! clbox ! glimagesink"
     with subprocess.Popen(command(line)) as player:
         try:
-            wait_until(lambda: player.poll() or np.array_equal(screen(), expected), "wrong", 60)
+            wait_until(lambda: player.poll() or np.array_equal(screen(), expected), "wrong pixels")
             assert player.poll() is None
         finally:
             player.terminate()
 
 
 def test_from_textures_to_a_texture(frame, screen):
-    line = f"clcombine name=m ! clbox ! {FLIP_IN_GL} ! gldownload ! filesink location=out.raw"
-    line += f" {SOURCE} ! {FLIP_IN_GL} ! m. {SOURCE} ! m."
+    line = f"clcombine name=m ! clbox ! {IN_GL('RGBA')} ! gldownload ! filesink location=out.raw"
+    line += f" {SOURCE} ! {IN_GL('BGRA')} ! m. {SOURCE} ! m."
     subprocess.run(command(line), check=True, timeout=PATIENCE)
     out = np.fromfile("out.raw", np.uint8).reshape(HEIGHT, WIDTH, 4)
-    assert_close(flipped(run("clcombine ! clbox", flipped(frame), frame)), out)
+    assert_close(run("clcombine ! clbox", frame, frame), out)
 
 
 @pytest.mark.one_tuning
