@@ -115,7 +115,7 @@ gst_cl_warp (GstCLJob *job, const GstCLWarp *warp)
   const GstCLImage *source = gst_cl_job_planar (job, gst_cl_job_input (job));
   const GstCLImage *target = gst_cl_job_planar_output (job);
   const GstCLPlane *first = &target->planes[0];
-  gint run = device->native_vectors ? GST_CL_MAP_RUN : 4 / first->channels;
+  gint run = device->native_vectors ? GST_CL_MAP_RUN : knob ("W_NARROW", 0) ? 1 : 4 / first->channels;
   gint rows = knob ("W_ROWS", device->gpu_shapes ? 2 : 32);
   GstCLKernel *kernel = gst_cl_kernel_new (job, "geometry/warp.cl", "warp");
 
@@ -123,6 +123,7 @@ gst_cl_warp (GstCLJob *job, const GstCLWarp *warp)
   gst_cl_kernel_define (kernel, "MAPPING", (gint) warp->mapping);
   gst_cl_kernel_define (kernel, "TAPS", 1 << warp->sampling.interpolation);
   gst_cl_kernel_define (kernel, "ROWS", rows);
+  gst_cl_kernel_define (kernel, "NARROW", knob ("W_NARROW", 0));
   gst_cl_kernel_add_planes (kernel, source, target);
   add_mappings (kernel, warp, source, target);
   add_table (kernel, warp);

@@ -8,9 +8,14 @@
 
 #define MAX_KEPT_TAPS 4
 #define MAX_TAPS_IN_16_BITS 16 /* each adds a rounding error */
-#define MAX_WINDOWS 4
-#define WINDOW_BYTES 16
-#define WINDOW_LANES 8
+
+/* With native vectors: see kernels/ops/resize-lines.h. */
+#define SPAN_LANES 32
+#define MAX_SPANS 64
+#define MAX_STRIDE 4
+#define USUAL_LINE 16384
+#define BANDS_PER_CORE 4
+#define MIN_BAND_ROWS 32 /* to be worth planning the spans for */
 
 G_DEFINE_ENUM_TYPE (GstCLInterpolation, gst_cl_interpolation,
     G_DEFINE_ENUM_VALUE (GST_CL_INTERPOLATION_NEAREST, "nearest"),
@@ -28,6 +33,7 @@ knob (const gchar *name, gint value) // KNOB
 typedef struct {
   gint32 step, start, unit;
   gint32 taps;
+  gfloat per_step, per_unit;
 } Axis;
 
 typedef struct {
@@ -41,6 +47,8 @@ scale_axis (gint from, gint to, gint scale, gfloat site, GstCLInterpolation inte
   gint centre = (gint) (QUARTERS * (site + 0.5) / scale);
   Axis axis = { QUARTERS * from, centre * (from - to), QUARTERS * to, 1 << interpolation };
 
+  axis.per_step = 1 / (gfloat) axis.step;
+  axis.per_unit = 1 / (gfloat) axis.unit;
   if (interpolation == GST_CL_INTERPOLATION_NEAREST) {
     axis.start = 0;
   } else if (interpolation == GST_CL_INTERPOLATION_CUBIC) {
@@ -67,62 +75,82 @@ scale_plane (const GstCLFormat *from, const GstCLFormat *to, const GstCLPlane *p
   };
 }
 
-/* The windows that it takes to cover what neighbouring lanes read, or 0 if windows will not do. */
+/* An upper bound on the source values that @spans spans of any plane are made from. */
 static gint
-count_windows (const GstCLImage *source, Axis across)
+measure_line (const GstCLImage *target, Axis across, gint spans)
 {
-  gint windows = 1;
+  gint longest = 0;
 
-  for (gint i = 0; i < source->n_planes; i++) {
-    gint channels = source->planes[i].channels;
-    gint apart = channels == 3 ? 3 : WINDOW_LANES / channels - 1;
+  for (const GstCLPlane *plane = target->planes; plane < target->planes + target->n_planes; plane++) {
+    gint64 apart = MIN (spans * SPAN_LANES / plane->channels + 1, plane->width - 1);
+    gint pixels = (gint) (apart * across.step / across.unit) + across.taps + MAX_KEPT_TAPS + 2;
 
-    while (
-        windows * WINDOW_BYTES < (gst_cl_cover (apart * across.step, across.unit) + 1) * channels)
-      windows *= 2;
+    longest = MAX (longest, pixels * plane->channels);
   }
-  for (gint i = 0; i < source->n_planes; i++) {
-    if (gst_cl_plane_get_row_size (&source->planes[i]) < windows * WINDOW_BYTES)
-      return 0;
-  }
-  return windows <= MAX_WINDOWS ? windows : 0;
+  return longest;
+}
+
+static void
+run_lines (GstCLJob *job, GstCLKernel *kernel, const GstCLImage *target, Axis across)
+{
+  gint stride = gst_cl_cover (across.step, across.unit), spans = MAX_SPANS, line = USUAL_LINE;
+  gint bands = BANDS_PER_CORE * (gint) gst_cl_job_get_device (job)->compute_units;
+
+  while (spans > 1 && measure_line (target, across, spans) > line)
+    spans /= 2;
+  while (measure_line (target, across, spans) > line)
+    line *= 2;
+  gst_cl_kernel_define (kernel, "SPANS", MAX_SPANS);
+  gst_cl_kernel_define (kernel, "LINE", line);
+  gst_cl_kernel_define (kernel, "STRIDE", stride <= MAX_STRIDE ? stride : 0);
+  gst_cl_kernel_add_int (kernel, spans);
+
+  /* A row of two-channel chroma is a byte longer than an odd one of luma, but has no more spans. */
+  gst_cl_kernel_run (kernel,
+      gst_cl_cover (gst_cl_plane_get_row_size (target->planes), spans * SPAN_LANES),
+      MIN (bands, gst_cl_cover (target->format.height, MIN_BAND_ROWS)));
+}
+
+static void
+run_pixels (GstCLJob *job, GstCLKernel *kernel, const GstCLPlane *target, gint taps)
+{
+  gboolean large = taps > MAX_KEPT_TAPS;
+  gint rows = large ? 1 : knob ("R_ROWS", taps > 2 ? 1 : 2);
+
+  gst_cl_kernel_define (kernel, "ROWS", rows);
+  gst_cl_kernel_add_int (kernel, 0);
+  if (gst_cl_job_get_device (job)->gpu_shapes)
+    gst_cl_kernel_set_group (kernel, 32, knob ("R_GY", 4));
+  gst_cl_kernel_run_cells (kernel, gst_cl_cover (target->width, large ? 1 : 4 / target->channels),
+      gst_cl_cover (target->height, rows));
 }
 
 void
 gst_cl_resize_image (GstCLJob *job, const GstCLImage *source, const GstCLImage *target,
     GstCLInterpolation interpolation)
 {
-  const GstCLDevice *device = gst_cl_job_get_device (job);
+  gboolean native = gst_cl_job_get_device (job)->native_vectors;
   Scaling first = scale_plane (&source->format, &target->format, source->planes, interpolation);
   Scaling chroma = scale_plane (
       &source->format, &target->format, gst_cl_image_get_last_plane (source), interpolation);
-  gint taps = MAX (first.across.taps, chroma.across.taps);
-  gint spans = device->gpu_shapes ? 1 : knob ("R_SPANS", 64);
-  gint rows = knob ("R_ROWS", device->gpu_shapes ? 4 : 64);
+  Axis across = first.across.taps > chroma.across.taps ? first.across : chroma.across;
+  gint most_taps = MAX (across.taps, MAX (first.down.taps, chroma.down.taps));
+  gint taps = native ? across.taps : most_taps; /* lines take any number of rows */
   GstCLKernel *kernel = gst_cl_kernel_new (job, "ops/resize.cl", "resize");
-  gint lanes = gst_cl_kernel_set_lanes (kernel, 4, 2 * WINDOW_LANES);
 
-  /* A large box is work enough for one work-item. */
-  if (device->gpu_shapes && taps > MAX_KEPT_TAPS)
-    rows = 1;
-  if (MAX (taps, first.down.taps) > MAX_TAPS_IN_16_BITS)
+  gst_cl_kernel_set_lanes (kernel, 1, native ? SPAN_LANES : 1);
+  if (native && most_taps > MAX_TAPS_IN_16_BITS)
     gst_cl_kernel_define (kernel, "FLOAT_LEVELS", 1);
   gst_cl_kernel_define (kernel, "METHOD", (gint) interpolation);
-  gst_cl_kernel_define (kernel, "TAPS", taps <= MAX_KEPT_TAPS ? taps : 0);
-  gst_cl_kernel_define (kernel, "SPANS", spans);
-  gst_cl_kernel_define (
-      kernel, "WINDOWS", device->native_vectors ? count_windows (source, first.across) : 0);
+  gst_cl_kernel_define (kernel, "TAPS", MIN (taps, MAX_KEPT_TAPS));
+  gst_cl_kernel_define (kernel, "LARGE_BOXES", taps > MAX_KEPT_TAPS);
   gst_cl_kernel_add_planes (kernel, source, target);
   gst_cl_kernel_add_value (kernel, &first, sizeof first);
   gst_cl_kernel_add_value (kernel, &chroma, sizeof chroma);
-  gst_cl_kernel_add_int (kernel, rows);
-  if (device->gpu_shapes)
-    gst_cl_kernel_set_group (kernel, 32, 4);
-
-  /* A row of two-channel chroma is a byte longer than an odd one of luma, but has no more spans. */
-  gst_cl_kernel_run (kernel,
-      gst_cl_cover (gst_cl_plane_get_row_size (target->planes), spans * lanes),
-      gst_cl_cover (target->planes[0].height, rows));
+  if (native)
+    run_lines (job, kernel, target, across);
+  else
+    run_pixels (job, kernel, target->planes, taps);
 }
 
 static GstCLImage

@@ -14,7 +14,6 @@ sources += files(
 )
 kernels += [
   'ops/count.cl',
-  'ops/cubic.h',
   'ops/draw.cl',
   'ops/flip.cl',
   'ops/integrate.cl',
@@ -28,7 +27,10 @@ kernels += [
   'ops/separable-rows.h',
   'ops/separable.cl',
   'ops/shuffle.h',
+  'ops/taps.h',
   'ops/tiles.h',
   'ops/planes.h',
+  'ops/resize-lines.h',
+  'ops/resize-pixels.h',
   'ops/resize.cl',
 ]

@@ -37,6 +37,8 @@ typedef float Point __attribute__ ((ext_vector_type (2 * RUN), aligned (4)));
 
 #else
 
+#include "geometry/singly.h"
+
 typedef float Coordinate;
 typedef int Place;
 typedef float2 Point;
@@ -171,29 +173,44 @@ warp_cell (
 
 #else
 
-/* As many pixels as are stored together. */
-#define CELL_WIDTH(channels) (4 / (channels))
+#if NARROW
+#define CELL_WIDTH(channels) 1
+#else
+#define CELL_WIDTH WORD_PIXELS
+#endif
 
+/* Away from the borders nothing branches, so the loads of all pixels are under way at once. */
 INLINE void
-warp_cell (
-    Sampler sampler, Mapping mapping, global const float *table, Plane target, int x, int top)
+warp_cell (Sampler sampler, Mapping mapping, global const float *table, Plane target, int x, int top)
 {
-  const int channels = sampler.channels, length = CELL_WIDTH (channels);
+  const int channels = sampler.channels, width = CELL_WIDTH (channels);
+  bool inside = x + width <= target.width && top + ROWS <= target.height;
+  Places places[ROWS][4];
 
-  FOR_EACH_ROW (y, top, ROWS, target) {
-    global uchar *address = row (target, y) + x * channels;
-    Pixel pixels = 0;
-
-    UNROLLED (i, length) {
-      Places place = locate (mapping, table, x + i, y);
-
-      pixels |= sample (sampler, place.x, place.y) << 8 * channels * i;
+  if (inside) {
+    UNROLLED (j, ROWS) {
+      FOR_EACH_CHANNEL (i, width) {
+        places[j][i] = locate (mapping, table, x + i, top + j);
+        inside &= is_inside (sampler, places[j][i].x, places[j][i].y);
+      }
     }
-    if (length == 1 || x + length <= target.width) {
-      store_pixel (address, pixels, length * channels);
-    } else {
-      for (int i = 0; i < (target.width - x) * channels; i++)
-        address[i] = pixels >> 8 * i;
+  }
+  if (inside) {
+    uint words[ROWS] = { 0 };
+
+    UNROLLED (j, ROWS) {
+      FOR_EACH_CHANNEL (i, width)
+        words[j] |= sample_inside (sampler, places[j][i].x, places[j][i].y) << 8 * channels * i;
+    }
+    UNROLLED (j, ROWS)
+      store_pixel (target.data + (uint) ((top + j) * target.stride + x * channels), words[j], width * channels);
+    return;
+  }
+  FOR_EACH_ROW (y, top, ROWS, target) {
+    _Pragma ("nounroll") for (int column = x; column < x + width && column < target.width; column++) {
+      Places place = locate (mapping, table, column, y);
+
+      store_pixel (row (target, y) + column * channels, sample_anywhere (sampler, place.x, place.y), channels);
     }
   }
 }

@@ -2,7 +2,6 @@
 /* Mirrors and transposes. A cell is a span wide. Its height is 1, or for a transposition as many
  * rows as it has pixels. Here a channel is a byte, so a pixel of a matrix may have many. */
 
-#include "ops/lanes.h"
 #include "ops/planes.h"
 #include "ops/shuffle.h"
 
@@ -13,7 +12,7 @@ enum {
   TRANSPOSED = 4,
 };
 
-/* In a vector, pixels of 3 bytes are 4 apart. */
+/* In a Block, pixels of 3 bytes are 4 apart. */
 #define SPACING(channels) ((channels) == 3 ? 4 : (channels))
 
 INLINE bool
@@ -31,7 +30,6 @@ side (int channels)
 
 #define MAX_SIDE 16 /* of a transposition */
 #define ROWS_AHEAD 32
-#define TRIPLES (3 * LANES / 4)
 
 /* Where lane i comes from, for pixels of n bytes. */
 #define SPREAD(i, n) ((i) / 4 * 3 + (i) % 4)
@@ -47,80 +45,112 @@ side (int channels)
     RETURN_SHUFFLED (a, b, index, 2); \
   RETURN_SHUFFLED (a, b, index, SPACING (CHANNELS))
 
-INLINE Bytes
-reverse (Bytes pixels, int channels)
+INLINE Block
+reverse (Block pixels, int channels)
 {
   RETURN_PIXELS (pixels, pixels, REVERSED, channels);
 }
 
 /* These two take pixels from @a and @b in turn. */
 
-INLINE Bytes
-zip_first_halves (Bytes a, Bytes b, int channels)
+INLINE Block
+zip_first_halves (Block a, Block b, int channels)
 {
   RETURN_PIXELS (a, b, FIRST_HALVES, channels);
 }
 
-INLINE Bytes
-zip_second_halves (Bytes a, Bytes b, int channels)
+INLINE Block
+zip_second_halves (Block a, Block b, int channels)
 {
   RETURN_PIXELS (a, b, SECOND_HALVES, channels);
 }
 
-INLINE Bytes
-respace_triples (Bytes bytes, bool apart)
+INLINE Block
+respace_triples (Block bytes, bool apart)
 {
   if (apart)
     RETURN_SHUFFLED (bytes, bytes, SPREAD, 3);
   RETURN_SHUFFLED (bytes, bytes, PACKED, 3);
 }
 
+#if NATIVE_VECTORS
+
+INLINE Block
+load_block (global const uchar *line, int start, int size)
+{
+  Block block = 0;
+
+  __builtin_memcpy (&block, line + start, size);
+  return block;
+}
+
+INLINE void
+store_block (global uchar *line, int start, int size, Block block)
+{
+  __builtin_memcpy (line + start, &block, size);
+}
+
+#else
+
+INLINE Block
+load_block (global const uchar *line, int start, int size)
+{
+  global const uchar *address = line + start;
+  Block block = { { 0 } };
+
+  if (ALIGNMENT == 16 && size == 16 && start % 16 == 0) {
+    vstore4 (*(global const uint4 *) address, 0, block.word);
+  } else if (ALIGNMENT >= 4 && start % 4 == 0) {
+    UNROLLED (i, LANES / 4)
+      if (4 * i < size)
+        block.word[i] = ((global const uint *) address)[i];
+  } else {
+    UNROLLED (i, LANES)
+      if (i < size)
+        block.word[i / 4] |= (uint) address[i] << i % 4 * 8;
+  }
+  return block;
+}
+
+/* @start is a multiple of @size. */
+INLINE void
+store_block (global uchar *line, int start, int size, Block block)
+{
+  global uchar *address = line + start;
+
+  if (ALIGNMENT == 16 && size == 16) {
+    *(global uint4 *) address = vload4 (0, block.word);
+  } else if (ALIGNMENT >= 4) {
+    UNROLLED (i, LANES / 4)
+      if (4 * i < size)
+        ((global uint *) address)[i] = block.word[i];
+  } else {
+    UNROLLED (i, LANES)
+      if (i < size)
+        address[i] = block.word[i / 4] >> i % 4 * 8;
+  }
+}
+
+#endif
+
 /* From any pixel on. */
-INLINE Bytes
+INLINE Block
 load_pixels (Planes planes, int x, int y)
 {
-  int start = x * planes.channels;
-  global const uchar *address = row (planes.source, y) + start;
+  const int channels = planes.channels;
+  Block block = load_block (row (planes.source, y), x * channels, side (channels) * channels);
 
-  if (planes.channels != 3)
-    return start % LANES == 0 ? load_aligned (address) : load_bytes (address);
-
-  ByteLanes triples = { (Bytes) 0 };
-
-#if NATIVE_VECTORS
-  __builtin_memcpy (&triples, address, TRIPLES);
-#else
-  if (ALIGNMENT >= 4 && start % 4 == 0) {
-    UNROLLED (i, TRIPLES / 4)
-      triples.word[i] = ((global const uint *) address)[i];
-  } else {
-    UNROLLED (i, TRIPLES)
-      triples.lane[i] = address[i];
-  }
-#endif
-  return respace_triples (triples.vector, true);
+  return channels == 3 ? respace_triples (block, true) : block;
 }
 
 /* From the first pixel of a cell on. */
 INLINE void
-store_pixels (Planes planes, int x, int y, Bytes pixels)
+store_pixels (Planes planes, int x, int y, Block block)
 {
-  global uchar *address = row (planes.target, y) + x * planes.channels;
-  ByteLanes triples = { respace_triples (pixels, false) };
+  const int channels = planes.channels;
 
-  if (planes.channels != 3) {
-    store_aligned (address, pixels);
-    return;
-  }
-#if NATIVE_VECTORS
-  __builtin_memcpy (address, &triples, TRIPLES);
-#elif ALIGNMENT >= 4
-  UNROLLED (i, TRIPLES / 4)
-    ((global uint *) address)[i] = triples.word[i];
-#else
-  UNROLLED (i, TRIPLES)
-    address[i] = triples.lane[i];
-#endif
+  store_block (row (planes.target, y), x * channels, side (channels) * channels,
+      channels == 3 ? respace_triples (block, false) : block);
 }
 
 /* A compiler may leave a loop rolled up unless its bound is a literal. */
@@ -130,18 +160,18 @@ store_pixels (Planes planes, int x, int y, Bytes pixels)
 
 /* Each round moves one bit of a pixel's row number to its column number. */
 INLINE void
-transpose (Bytes block[MAX_SIDE], int channels)
+transpose (Block block[MAX_SIDE], int channels)
 {
   const int count = side (channels);
 
   UNROLLED (round, 4) {
-    Bytes mixed[MAX_SIDE];
+    Block mixed[MAX_SIDE];
 
     if (count <= 1 << round)
       continue;
     FOR_EACH_LINE (i, count)
     {
-      Bytes a = block[i / 2], b = block[count / 2 + i / 2];
+      Block a = block[i / 2], b = block[count / 2 + i / 2];
 
       mixed[i] = i % 2 ? zip_second_halves (a, b, channels) : zip_first_halves (a, b, channels);
     }
@@ -212,7 +242,7 @@ transpose_planes (Planes planes, int way)
 
   FOR_EACH_STEP (x, band, target.width, cover (target.height, count), count) {
     int top = band * count;
-    Bytes block[MAX_SIDE];
+    Block block[MAX_SIDE];
 
     if (!fills_spans (channels) || x + count > target.width || top + count > target.height) {
       FOR_EACH_ROW (y, top, count, target)

@@ -1,13 +1,33 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Bytes that change lanes in an order known at build time. Native vectors have 16 or 64 lanes. */
+/* Bytes that change places in an order known at build time. */
 
 #include "vector.h"
 
-/* Lane i of the result is lane index (i, n) of @a and then @b. @index is a macro, and @n a constant
- * expression. */
-#if NATIVE_VECTORS
+/* @word with its byte @to replaced by byte @from of @other. NVIDIA's compiler does not find the one
+ * instruction that does this. */
+INLINE uint
+with_byte (uint word, int to, uint other, int from)
+{
+#ifdef __NV_CL_C_VERSION
+  uint order = (0x3210 & ~(0xf << 4 * to)) | (4 + from) << 4 * to;
+
+  __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(word) : "r"(word), "r"(other), "r"(order));
+  return word;
+#else
+  return (word & ~(0xffU << 8 * to)) | (other >> 8 * from & 0xff) << 8 * to;
+#endif
+}
 
 #define INDEXES_4(index, i, n) index (i, n), index (i + 1, n), index (i + 2, n), index (i + 3, n)
+
+/* A Block is LANES bytes: 16 or 64 with native vectors, and otherwise 4, 8 or 16.
+ *
+ * RETURN_SHUFFLED returns the Block whose byte i is byte index (i, n) of @a and then @b. @index is
+ * a macro, and @n a constant expression. */
+#if NATIVE_VECTORS
+
+typedef Bytes Block;
+
 #define INDEXES_16(index, i, n) \
   INDEXES_4 (index, i, n), INDEXES_4 (index, i + 4, n), INDEXES_4 (index, i + 8, n), \
       INDEXES_4 (index, i + 12, n)
@@ -20,16 +40,37 @@
 
 #else
 
+/* As words, since a GPU's compiler would give each byte of a vector a register. */
+typedef struct {
+  uint word[(LANES + 3) / 4];
+} Block;
+
+INLINE uint
+word_with (Block a, Block b, int byte)
+{
+  return byte < LANES ? a.word[byte / 4] : b.word[(byte - LANES) / 4];
+}
+
+INLINE uint
+shuffle_word (Block a, Block b, int4 from)
+{
+  uint word = word_with (a, b, from.s0);
+
+  if (from.s0 % 4 == 0 && from.s1 == from.s0 + 1 && from.s2 == from.s0 + 2 && from.s3 == from.s0 + 3)
+    return word;
+  word = with_byte (word, 0, word, from.s0 % 4);
+  word = with_byte (word, 1, word_with (a, b, from.s1), from.s1 % 4);
+  word = with_byte (word, 2, word_with (a, b, from.s2), from.s2 % 4);
+  return with_byte (word, 3, word_with (a, b, from.s3), from.s3 % 4);
+}
+
 #define RETURN_SHUFFLED(a, b, index, n) \
   do { \
-    union { \
-      Bytes vector[2]; \
-      uchar lane[2 * LANES]; \
-    } from = { { a, b } }, to; \
+    Block shuffled; \
 \
-    UNROLLED (i, LANES) \
-      to.lane[i] = from.lane[index (i, n)]; \
-    return to.vector[0]; \
+    UNROLLED (w, LANES / 4) \
+      shuffled.word[w] = shuffle_word (a, b, (int4) (INDEXES_4 (index, 4 * w, n))); \
+    return shuffled; \
   } while (0)
 
 #endif
