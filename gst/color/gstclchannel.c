@@ -79,7 +79,7 @@ run (GstCLJob *job)
   gst_cl_kernel_define (kernel, "OFFSET", (gint) info->poffset[component]);
   gst_cl_kernel_add_input (kernel, &source->planes[info->plane[component]]);
   gst_cl_kernel_add_output (kernel, target);
-  gst_cl_kernel_run_pairs (kernel, target, info->pixel_stride[component]);
+  gst_cl_kernel_run_pairs (job, kernel, target, info->pixel_stride[component]);
 }
 
 static gboolean

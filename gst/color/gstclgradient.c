@@ -51,7 +51,7 @@ run (GstCLJob *job)
   gst_cl_kernel_add_output (kernel, gst_cl_job_output_as (job, &rgb)->planes);
   add_steps (kernel, settings->x_red, settings->x_green, settings->x_blue, rgb.width);
   add_steps (kernel, settings->y_red, settings->y_green, settings->y_blue, rgb.height);
-  gst_cl_kernel_run_pairs (kernel, source, source->channels);
+  gst_cl_kernel_run_pairs (job, kernel, source, source->channels);
 }
 
 const GstCLElementInfo gst_cl_gradient = {

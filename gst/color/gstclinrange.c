@@ -197,7 +197,7 @@ run (GstCLJob *job)
   gst_cl_kernel_add_int (kernel, (gint) count_ranges (settings));
   gst_cl_kernel_add_int (
       kernel, is_grey_mask (settings) ? 0 : (gint) pack_color (&shown, settings->fill_color));
-  gst_cl_kernel_run_pairs (kernel, target, MAX (tested->channels, target->channels));
+  gst_cl_kernel_run_pairs (job, kernel, target, MAX (tested->channels, target->channels));
 }
 
 const GstCLElementInfo gst_cl_inrange = {

@@ -15,4 +15,4 @@ const GstCLPlane *gst_cl_job_grey_output (GstCLJob *job);
 
 /* Runs a kernel that has FOR_EACH_PAIR (x, y, target). @pixel_size is the largest that it reads or
  * writes. */
-void gst_cl_kernel_run_pairs (GstCLKernel *kernel, const GstCLPlane *target, gint pixel_size);
+void gst_cl_kernel_run_pairs (GstCLJob *job, GstCLKernel *kernel, const GstCLPlane *target, gint pixel_size);

@@ -106,7 +106,7 @@ apply (GstCLJob *job, const GstCLPlane *source, const GstCLPlane *target, guint 
   guint32 alpha = source->channels == 4 ? 0xffU << (source->black >> 24 == 0xff ? 24 : 0) : 0;
   GstCLKernel *kernel = gst_cl_kernel_new (job, "color/threshold.cl", "threshold");
 
-  gst_cl_kernel_set_lanes (kernel, 16, 32);
+  gst_cl_kernel_set_lanes (kernel, 16, 64);
   gst_cl_kernel_add_input (kernel, source);
   gst_cl_kernel_add_output (kernel, target);
   gst_cl_kernel_add_int (kernel, (gint) threshold);

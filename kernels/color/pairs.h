@@ -7,14 +7,25 @@
 #define FOR_EACH_PAIR(x, y, plane) \
   FOR_EACH_STEP (x, y, cover ((plane).width, 2), (plane).height, LANES)
 
+/* The same cell of the next row. */
+INLINE void
+fetch_below (Plane plane, int x, int y, int pixel_size)
+{
+  UNROLLED (line, 4)
+    if (line * CACHE_LINE < 2 * pixel_size * LANES)
+      fetch_early (row (plane, y + 1) + 2 * pixel_size * x + line * CACHE_LINE);
+}
+
 INLINE Records
 load_pairs (Plane plane, int x, int y, int pixel_size)
 {
+  fetch_below (plane, x, y, pixel_size);
   return load_records (row (plane, y), row_length (plane), x, 2 * pixel_size, pixel_size);
 }
 
 INLINE void
 store_pairs (Plane plane, int x, int y, int pixel_size, const Records *pairs)
 {
+  fetch_below (plane, x, y, pixel_size);
   store_records (row (plane, y), row_length (plane), x, 2 * pixel_size, pairs);
 }

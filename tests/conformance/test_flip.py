@@ -60,6 +60,7 @@ def tagged(tag, rest):
 
 
 @pytest.mark.one_tuning
+@pytest.mark.skipif(not call("gst_element_factory_find", "ps", "taginject"), reason="no taginject")
 @pytest.mark.parametrize("tag", TAGS)
 def test_auto_follows_the_tag_as_videoflip_does_and_only_once(tag):
     frame = noise("RGBA", 33, 20)
