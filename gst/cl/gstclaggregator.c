@@ -5,6 +5,9 @@
 #include "gstclpairing.h"
 #include "gstclrunner.h"
 
+#define LINK_PATIENCE (5 * G_TIME_SPAN_SECOND)
+#define LINK_NAP (5 * G_TIME_SPAN_MILLISECOND)
+
 typedef struct {
   GstAggregator parent;
   GstCLRunner *runner;
@@ -15,6 +18,7 @@ typedef struct {
   GPtrArray *caps; /* of each input's frame in the last output */
   gint rate[2];
   gboolean must_negotiate;
+  gint64 link_deadline; /* 0 until the first frame comes in */
 } GstCLAggregator;
 
 typedef struct {
@@ -75,6 +79,7 @@ static gboolean
 start (GstAggregator *self)
 {
   flush (self);
+  SELF (self)->link_deadline = 0;
   return gst_cl_runner_start (SELF (self)->runner);
 }
 
@@ -282,6 +287,18 @@ produce (
   return flow == GST_FLOW_OK ? gst_aggregator_finish_buffer (GST_AGGREGATOR (self), output) : flow;
 }
 
+/* A decoder makes its pad only when it has seen data, and asks for ours only then. */
+static gboolean
+awaits_inputs (GstCLAggregator *self, guint n_inputs)
+{
+  gint64 now = g_get_monotonic_time ();
+
+  if (!self->link_deadline)
+    self->link_deadline = now + LINK_PATIENCE;
+  return !self->caps && now < self->link_deadline && n_inputs < INFO (self)->max_inputs &&
+      (n_inputs < INFO (self)->min_inputs || gst_cl_pads_may_come (GST_ELEMENT (self)));
+}
+
 static GstFlowReturn
 aggregate (GstAggregator *aggregator, gboolean timeout)
 {
@@ -289,6 +306,11 @@ aggregate (GstAggregator *aggregator, gboolean timeout)
   g_autoptr (GPtrArray) pads = gst_cl_pads_list (GST_ELEMENT (self));
   guint lead = 0;
 
+  /* The parent calls again at once, unless it has been told to stop or to flush. */
+  if (awaits_inputs (self, pads->len)) {
+    g_usleep (LINK_NAP);
+    return GST_FLOW_OK;
+  }
   if (pads->len < INFO (self)->min_inputs) {
     GST_ELEMENT_ERROR (self, CORE, PAD,
         ("%s needs %u inputs, but has %u", INFO (self)->name, INFO (self)->min_inputs, pads->len),

@@ -171,6 +171,40 @@ gst_cl_pads_list (GstElement *element)
   return pads;
 }
 
+static gboolean
+note_link (GstElement *element, GstPad *pad, gpointer linked)
+{
+  *(gboolean *) linked |= gst_pad_is_linked (pad);
+  return TRUE;
+}
+
+/* Gives 0 for a match, as gst_iterator_find_custom wants it. */
+static gint
+find_unlinked (gconstpointer item, gconstpointer unused)
+{
+  GstElement *element = g_value_get_object (item);
+  gboolean dynamic = FALSE, linked = FALSE;
+
+  for (const GList *link = gst_element_get_pad_template_list (element); link; link = link->next)
+    dynamic |= GST_PAD_TEMPLATE_DIRECTION (link->data) == GST_PAD_SRC &&
+        GST_PAD_TEMPLATE_PRESENCE (link->data) == GST_PAD_SOMETIMES;
+  gst_element_foreach_src_pad (element, note_link, &linked);
+  return !dynamic || linked;
+}
+
+gboolean
+gst_cl_pads_may_come (GstElement *element)
+{
+  g_autoptr (GstObject) parent = gst_object_get_parent (GST_OBJECT (element));
+  g_auto (GValue) found = G_VALUE_INIT;
+
+  if (!GST_IS_BIN (parent))
+    return FALSE;
+
+  g_autoptr (GstIterator) siblings = gst_bin_iterate_elements (GST_BIN (parent));
+  return gst_iterator_find_custom (siblings, find_unlinked, &found, NULL);
+}
+
 /* Makes @rate that of @pad if this is higher, and returns whether it was. */
 static gboolean
 raise_rate (gint rate[2], GstCLPad *pad)

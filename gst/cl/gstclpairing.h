@@ -20,6 +20,9 @@ gboolean gst_cl_pad_get_frame (GstCLPad *self, gboolean take, GstBuffer **frame,
 /* The sink pads of @element, in the order of their numbers. */
 GPtrArray *gst_cl_pads_list (GstElement *element);
 
+/* Whether an element beside @element makes source pads as it goes, and has not linked one yet. */
+gboolean gst_cl_pads_may_come (GstElement *element);
+
 /* The highest frame rate among @pads, as a numerator and a denominator. */
 void gst_cl_pads_get_rate (const GPtrArray *pads, gint rate[2]);
 

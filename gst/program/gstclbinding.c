@@ -57,7 +57,7 @@ gst_cl_bind_frames (
       choose_format (gst_cl_job_get_output_format (job), first, signature->has_textures);
   const GstCLImage *output = gst_cl_job_output_as (job, &format);
   const GstCLImage *inputs[GST_CL_MAX_PROGRAM_INPUTS];
-  guint n_inputs = gst_cl_job_get_n_inputs (job), n_planes = 0;
+  guint n_inputs = signature->n_inputs ? gst_cl_job_get_n_inputs (job) : 0, n_planes = 0;
   gboolean by_plane = signature->n_outputs == 1 && signature->n_inputs == n_inputs;
 
   for (guint i = 0; i < n_inputs; i++) {
@@ -73,7 +73,7 @@ gst_cl_bind_frames (
 
   if (!by_plane) {
     gst_cl_job_fail (job,
-        "The kernel %s reads %u planes and writes %u, but the %u linked inputs have %u in all and "
+        "The kernel %s reads %u planes and writes %u, but the inputs (%u) have %u in all and "
         "the output has %d. It must take all of those, or one of each frame if they are alike",
         signature->name, signature->n_inputs, signature->n_outputs, n_inputs, n_planes,
         output->n_planes);

@@ -217,7 +217,7 @@ def test_a_matrix_divided_by_zero():
         ("clcombine", [("GRAY8", 8, 6), ("GRAY8", 8, 7)], ["8x6", "8x7", "sizes must be equal"]),
         ("clcombine", [("GRAY8", 8, 6), ("f32", 8, 6)], ["clscalar"]),
         ("clcombine", [("f32", 8, 6), ("f32", 8, 6, 0, 2)], ["2 channels"]),
-        ("clcombine", [("GRAY8", 8, 6)], ["needs 2 inputs"]),
+        pytest.param("clcombine", [("GRAY8", 8, 6)], ["needs 2 inputs"], marks=pytest.mark.full),
         ("clmatmul", [("f32", 8, 6), ("f32", 8, 6)], ["8x6", "as wide as"]),
         ("clmatmul", [("f32", 6, 6), ("f32", 6, 6, 0, 3)], ["one channel"]),
         ("clmerge", [("GRAY8", 8, 6)] * 2 + [("GRAY8", 9, 6)], ["third", "9x6"]),

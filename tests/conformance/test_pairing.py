@@ -95,6 +95,14 @@ def test_the_first_inputs_tags_go_on():
     assert [(out.width, out.height) for out in outputs] == [(4, 16)] * 2
 
 
+@pytest.mark.parametrize("count", [2, 3])
+def test_an_input_that_a_decoder_links_late_is_waited_for(count):
+    early = "".join(f"{flat_source(0, 'num-buffers=2')} ! m.sink_{i} " for i in range(count - 1))
+    late = f"{flat_source(255, 'num-buffers=1')} ! identity sleep-time=200000 ! decodebin"
+    outputs = run(f"{early} {late} ! m.sink_{count - 1} clmerge name=m")
+    assert [out.array[0, 0, count - 1] > 200 for out in outputs] == [True] * 2
+
+
 def test_an_input_too_many_is_refused():
     with Launch("clcombine name=m ! fakesink") as pipeline:
         pads = [

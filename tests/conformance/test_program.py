@@ -1,5 +1,6 @@
 """clprogram: the user's own kernels, and FFmpeg's."""
 
+import os
 import shutil
 import subprocess
 
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 
 from support import (
+    BUILD,
     ROOT,
     Layout,
     Pipeline,
@@ -48,7 +50,7 @@ kernel void show (INPUT (in), OUTPUT (out), float gain, int3 whole, ushort2 pair
   float all[] = { gain, whole.x, whole.z, pair.y, flag, table[2], rows[1].x, index, time };
   ROW (float, out, 0)[get_global_id (0)] = all[get_global_id (0)];
 }
-kernel __attribute__ ((reqd_work_group_size (4, 2, 1))) void groups (INPUT (in), OUTPUT (out)) {
+kernel __attribute__ ((reqd_work_group_size (4, 2, 1))) void groups (OUTPUT (out)) {
   OPEN (out); XY;
   if (x < out.width && y < out.height)
     row (out, y)[x] = get_local_id (0) + 4 * get_local_id (1);
@@ -144,7 +146,7 @@ def test_parameters_of_every_type(program):
 
 
 @one_tuning
-def test_a_required_group_size_is_kept(program):
+def test_a_kernel_without_inputs_and_with_a_group_size(program):
     y, x = np.mgrid[:17, :33]
     assert_close(run(f"{program} kernel=groups", noise("GRAY8", *SIZE)), x % 4 + y % 2 * 4)
 
@@ -279,3 +281,18 @@ def test_bloom_is_four_passes():
         cv2.GaussianBlur(small, (19, 19), 3, borderType=cv2.BORDER_REPLICATE), (128, 64)
     )
     assert_close(out, np.minimum(frame.array + glow * [2, 2, 2, 0], 255), 1)
+
+
+@one_tuning
+@pytest.mark.skipif(not (BUILD / "build.ninja").exists(), reason="the commands build")
+@grid(1, command=["ripple", "posterize", "bloom"])
+def test_an_example_changes_a_clip(command, tmp_path):
+    picture = photo("BGR", 128, 64).array
+    clip = cv2.VideoWriter(str(tmp_path / "in.avi"), cv2.VideoWriter_fourcc(*"MJPG"), 30, (128, 64))
+    clip.write(picture)
+    clip.release()
+
+    words = [ROOT / "pipelines" / command, "-o", "out.mkv", "in.avi"]
+    subprocess.run(words, cwd=tmp_path, env={**os.environ, "GST_CL_TUNING": "cpu"}, check=True)
+    before, after = (cv2.VideoCapture(str(tmp_path / n)).read()[1] for n in ("in.avi", "out.mkv"))
+    assert 5 < cv2.absdiff(before, after).mean() < 50
