@@ -7,6 +7,7 @@
  *   COPIES                       bit i is set if row i only copies one component
  *   OPENCV_GREY                  RGB to grey, rounded exactly as OpenCV does */
 
+#include "grey.h"
 #include "levels.h"
 #include "records.h"
 
@@ -166,22 +167,6 @@ resample (constant Layout *in, constant Layout *out, int from, int to, int axis,
   return sum;
 }
 
-/* Weights of 15 bits, applied in two parts so that the sums fit 16. */
-INLINE Ushorts
-get_opencv_grey (const Sums sums[COLORS])
-{
-  const ushort weights[COLORS] = { 9798, 19235, 3735 };
-  Ushorts high = 128, low = 0;
-
-  UNROLLED (c, COLORS) {
-    Ushorts level = to_ushorts (sums[c] >> 4);
-
-    high += level * (ushort) (weights[c] >> 7);
-    low += level * (ushort) (weights[c] & 127);
-  }
-  return (high + (low >> (ushort) 7)) >> (ushort) 8;
-}
-
 /* Row @i of the matrix has its coefficients in quarters, so that they fit a weight. */
 INLINE Ushorts
 combine (constant Layout *in, constant Layout *out, const Sums sums[COLORS], int i,
@@ -190,7 +175,8 @@ combine (constant Layout *in, constant Layout *out, const Sums sums[COLORS], int
   Levels sum = matrix[3];
 
   if (OPENCV_GREY)
-    return get_opencv_grey (sums);
+    return get_opencv_grey (
+        to_ushorts (sums[0] >> 4), to_ushorts (sums[1] >> 4), to_ushorts (sums[2] >> 4));
   if (COPIES >> i & 1)
     return to_ushorts ((sums[terms[i] / 2] + (Sum) 8) >> 4);
 

@@ -55,7 +55,8 @@ public_headers = bound_headers + files(
   'gstclsource.h',
   'gstcltexture.h',
 )
-library_kernels = ['convert.cl', 'levels.h', 'pixel.h', 'records.h', 'reorder.cl', 'texture.cl', 'vector.h']
+library_kernels = ['convert.cl', 'grey.h', 'levels.h', 'pixel.h', 'records.h',
+                   'reorder.cl', 'texture.cl', 'vector.h']
 
 library_sources += gnome.compile_resources('kernels',
   configure_file(input: kernel_list, output: 'kernels.gresource.xml',

@@ -41,12 +41,10 @@ run (GstCLJob *job)
 {
   const Settings *settings = gst_cl_job_get_settings (job);
   GstCLFormat rgb = gst_cl_format_as_rgb (gst_cl_job_get_input_format (job, 0));
-  const GstVideoFormatInfo *info = gst_video_format_get_info (rgb.video);
   const GstCLPlane *source = gst_cl_job_image_as (job, gst_cl_job_input (job), &rgb)->planes;
   GstCLKernel *kernel = gst_cl_kernel_new (job, "color/gradient.cl", "add_gradient");
 
-  gst_cl_kernel_define (kernel, "PIXEL_SIZE", source->channels);
-  gst_cl_kernel_define_list (kernel, "OFFSETS", (const gint *) info->poffset, 3);
+  gst_cl_kernel_define_rgb (kernel, &rgb);
   gst_cl_kernel_add_input (kernel, source);
   gst_cl_kernel_add_output (kernel, gst_cl_job_output_as (job, &rgb)->planes);
   add_steps (kernel, settings->x_red, settings->x_green, settings->x_blue, rgb.width);

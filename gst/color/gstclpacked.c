@@ -28,11 +28,21 @@ gst_cl_job_grey_output (GstCLJob *job)
 }
 
 void
-gst_cl_kernel_run_pairs (GstCLJob *job, GstCLKernel *kernel, const GstCLPlane *target, gint pixel_size)
+gst_cl_kernel_define_rgb (GstCLKernel *kernel, const GstCLFormat *format)
+{
+  const GstVideoFormatInfo *info = gst_video_format_get_info (format->video);
+
+  gst_cl_kernel_define (kernel, "PIXEL_SIZE", info->pixel_stride[0]);
+  gst_cl_kernel_define_list (kernel, "OFFSETS", (const gint *) info->poffset, 3);
+}
+
+void
+gst_cl_kernel_run_pairs (
+    GstCLJob *job, GstCLKernel *kernel, const GstCLPlane *target, gint pixel_size)
 {
   /* A GPU moves up to 16 bytes with one access. */
   gint lanes = gst_cl_kernel_set_lanes (kernel, 8 >> (pixel_size > 1) >> (pixel_size > 2),
- gst_cl_job_get_device (job)->vector_words >= 16 ? 32 : 16);
+      gst_cl_job_get_device (job)->vector_words >= 16 ? 32 : 16);
 
   gst_cl_kernel_run_cells (kernel, gst_cl_cover (target->width, 2 * lanes), target->height);
 }

@@ -13,6 +13,10 @@ GstCLFormat gst_cl_format_as_grey (const GstCLFormat *format);
 /* The output as that, whichever format downstream has asked for. */
 const GstCLPlane *gst_cl_job_grey_output (GstCLJob *job);
 
+/* PIXEL_SIZE, and the OFFSETS of red, green and blue in a pixel. */
+void gst_cl_kernel_define_rgb (GstCLKernel *kernel, const GstCLFormat *format);
+
 /* Runs a kernel that has FOR_EACH_PAIR (x, y, target). @pixel_size is the largest that it reads or
  * writes. */
-void gst_cl_kernel_run_pairs (GstCLJob *job, GstCLKernel *kernel, const GstCLPlane *target, gint pixel_size);
+void gst_cl_kernel_run_pairs (
+    GstCLJob *job, GstCLKernel *kernel, const GstCLPlane *target, gint pixel_size);

@@ -90,6 +90,7 @@ find_threshold (GstCLJob *job, const GstCLPlane *luma)
   return best;
 }
 
+/* If only @source has colours, the kernel reads their brightness. */
 static void
 apply (GstCLJob *job, const GstCLPlane *source, const GstCLPlane *target, guint threshold)
 {
@@ -103,10 +104,10 @@ apply (GstCLJob *job, const GstCLPlane *source, const GstCLPlane *target, guint 
     [TO_ZERO] = { zero, same },
     [TO_ZERO_INVERTED] = { same, zero },
   };
-  guint32 alpha = source->channels == 4 ? 0xffU << (source->black >> 24 == 0xff ? 24 : 0) : 0;
+  GstCLFormat rgb = gst_cl_format_as_rgb (gst_cl_job_get_input_format (job, 0));
+  guint32 alpha = target->channels == 4 ? 0xffU << 8 * gst_cl_format_get_spare_byte (&rgb) : 0;
   GstCLKernel *kernel = gst_cl_kernel_new (job, "color/threshold.cl", "threshold");
 
-  gst_cl_kernel_set_lanes (kernel, 16, 64);
   gst_cl_kernel_add_input (kernel, source);
   gst_cl_kernel_add_output (kernel, target);
   gst_cl_kernel_add_int (kernel, (gint) threshold);
@@ -116,7 +117,13 @@ apply (GstCLJob *job, const GstCLPlane *source, const GstCLPlane *target, guint 
     gst_cl_kernel_add_value (
         kernel, &(Outcome){ outcome.kept | alpha, outcome.set & ~alpha }, sizeof outcome);
   }
-  gst_cl_kernel_run_spans (kernel, target);
+  if (source->channels == target->channels) {
+    gst_cl_kernel_set_lanes (kernel, 16, 64);
+    gst_cl_kernel_run_spans (kernel, target);
+  } else {
+    gst_cl_kernel_define_rgb (kernel, &rgb);
+    gst_cl_kernel_run_pairs (job, kernel, target, source->channels);
+  }
 }
 
 static void
@@ -124,8 +131,8 @@ run (GstCLJob *job)
 {
   const Settings *settings = gst_cl_job_get_settings (job);
   const GstCLImage *input = gst_cl_job_input (job);
-  const GstCLPlane *luma =
-      settings->otsu || !settings->per_channel ? gst_cl_job_luma (job, input) : NULL;
+  gboolean reads_rgb = settings->per_channel || gst_cl_format_is_rgb (&input->format);
+  const GstCLPlane *luma = settings->otsu || !reads_rgb ? gst_cl_job_luma (job, input) : NULL;
   guint threshold = settings->otsu ? find_threshold (job, luma) : settings->threshold;
 
   if (settings->per_channel) {
@@ -134,7 +141,7 @@ run (GstCLJob *job)
     apply (job, gst_cl_job_image_as (job, input, &rgb)->planes,
         gst_cl_job_output_as (job, &rgb)->planes, threshold);
   } else {
-    apply (job, luma, gst_cl_job_grey_output (job), threshold);
+    apply (job, luma ? luma : input->planes, gst_cl_job_grey_output (job), threshold);
   }
 }
 

@@ -115,7 +115,9 @@ gst_cl_warp (GstCLJob *job, const GstCLWarp *warp)
   const GstCLImage *source = gst_cl_job_planar (job, gst_cl_job_input (job));
   const GstCLImage *target = gst_cl_job_planar_output (job);
   const GstCLPlane *first = &target->planes[0];
-  gint run = device->native_vectors ? GST_CL_MAP_RUN : knob ("W_NARROW", 0) ? 1 : 4 / first->channels;
+  gint run = device->native_vectors ? GST_CL_MAP_RUN
+      : knob ("W_NARROW", 0)        ? 1
+                                    : 4 / first->channels;
   gint rows = knob ("W_ROWS", device->gpu_shapes ? 2 : 32);
   GstCLKernel *kernel = gst_cl_kernel_new (job, "geometry/warp.cl", "warp");
 

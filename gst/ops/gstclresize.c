@@ -81,7 +81,8 @@ measure_line (const GstCLImage *target, Axis across, gint spans)
 {
   gint longest = 0;
 
-  for (const GstCLPlane *plane = target->planes; plane < target->planes + target->n_planes; plane++) {
+  for (const GstCLPlane *plane = target->planes; plane < target->planes + target->n_planes;
+       plane++) {
     gint64 apart = MIN (spans * SPAN_LANES / plane->channels + 1, plane->width - 1);
     gint pixels = (gint) (apart * across.step / across.unit) + across.taps + MAX_KEPT_TAPS + 2;
 

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What it takes to find the colour of a plane at any place. TAPS is 1 for nearest, 2 for linear and 4 for cubic. */
+/* What it takes to find the colour of a plane at any place. TAPS is 1 for nearest, 2 for linear and
+ * 4 for cubic. */
 
 #include "ops/taps.h"
 

@@ -181,7 +181,8 @@ warp_cell (
 
 /* Away from the borders nothing branches, so the loads of all pixels are under way at once. */
 INLINE void
-warp_cell (Sampler sampler, Mapping mapping, global const float *table, Plane target, int x, int top)
+warp_cell (
+    Sampler sampler, Mapping mapping, global const float *table, Plane target, int x, int top)
 {
   const int channels = sampler.channels, width = CELL_WIDTH (channels);
   bool inside = x + width <= target.width && top + ROWS <= target.height;
@@ -189,7 +190,8 @@ warp_cell (Sampler sampler, Mapping mapping, global const float *table, Plane ta
 
   if (inside) {
     UNROLLED (j, ROWS) {
-      FOR_EACH_CHANNEL (i, width) {
+      FOR_EACH_CHANNEL (i, width)
+      {
         places[j][i] = locate (mapping, table, x + i, top + j);
         inside &= is_inside (sampler, places[j][i].x, places[j][i].y);
       }
@@ -200,17 +202,20 @@ warp_cell (Sampler sampler, Mapping mapping, global const float *table, Plane ta
 
     UNROLLED (j, ROWS) {
       FOR_EACH_CHANNEL (i, width)
-        words[j] |= sample_inside (sampler, places[j][i].x, places[j][i].y) << 8 * channels * i;
+      words[j] |= sample_inside (sampler, places[j][i].x, places[j][i].y) << 8 * channels * i;
     }
     UNROLLED (j, ROWS)
-      store_pixel (target.data + (uint) ((top + j) * target.stride + x * channels), words[j], width * channels);
+      store_pixel (target.data + (uint) ((top + j) * target.stride + x * channels), words[j],
+          width * channels);
     return;
   }
   FOR_EACH_ROW (y, top, ROWS, target) {
-    _Pragma ("nounroll") for (int column = x; column < x + width && column < target.width; column++) {
+    _Pragma ("nounroll") for (int column = x; column < x + width && column < target.width; column++)
+    {
       Places place = locate (mapping, table, column, y);
 
-      store_pixel (row (target, y) + column * channels, sample_anywhere (sampler, place.x, place.y), channels);
+      store_pixel (row (target, y) + column * channels, sample_anywhere (sampler, place.x, place.y),
+          channels);
     }
   }
 }

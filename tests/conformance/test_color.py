@@ -53,7 +53,7 @@ def assert_shows(out, expected, tolerance=0):
     assert_close(out, names, tolerance)
 
 
-@grid(2, format=FORMATS)
+@grid(4, format=FORMATS)
 def test_a_threshold_is_exact_and_changes_without_a_build(format):
     with Pipeline("clthreshold max-value=200") as pipeline:
         for size in SIZES:
