@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstclcorners.h"
 
+#include <math.h>
+
 void
 gst_cl_corner_response (GstCLJob *job, const GstCLCornerSettings *settings,
     const GstCLPlane *responses, GstCLStorage *strongest)
@@ -18,9 +20,8 @@ gst_cl_corner_response (GstCLJob *job, const GstCLCornerSettings *settings,
   gst_cl_kernel_define (kernel, "FIND_STRONGEST", strongest != NULL);
   gst_cl_kernel_add_input (kernel, luma);
   gst_cl_kernel_add_output (kernel, responses);
-  gst_cl_kernel_add_float (kernel, unit * unit);
   gst_cl_kernel_add_float (kernel, settings->k);
-  gst_cl_kernel_add_float (kernel, settings->scale);
+  gst_cl_kernel_add_float (kernel, settings->scale * pow (unit, settings->use_harris ? 4 : 2));
   gst_cl_kernel_add_write (kernel, strongest);
   gst_cl_kernel_run_fields (
       job, kernel, (GstCLField){ 4, 16, block, sizeof (gint32) }, luma->width, luma->height);

@@ -18,29 +18,36 @@ enum {
   RISING
 };
 
+/* It is stored as a Slope, and worked on as a Sum. */
 #if APERTURE == 3 && !L2
 typedef short Slope;
 #define Slopes Shorts
 #define to_slopes to_shorts
+typedef Value Sum;
+#define Sums Values
+#define to_sums to_values
 #else
-typedef int Slope;
+typedef int Slope, Sum;
 #define Slopes Ints
 #define to_slopes to_ints
+#define Sums Ints
+#define to_sums to_ints
 #endif
 
 #define TAN_22_5 27146u /* OpenCV's value, in units of 2^-16 */
 
-INLINE Slopes
-slopes_of (Shorts dx, Shorts dy)
+INLINE Sums
+slopes_of (Values dx, Values dy)
 {
-  Shorts run = greater (dx, -dx), rise = greater (dy, -dy);
-  Shorts shallow = to_shorts (to_uints (to_ushorts (run)) * TAN_22_5 >> 16);
-  Shorts direction = (dx ^ dy) < (short) 0 ? (Shorts) RISING : (Shorts) FALLING;
-  Slopes a = to_slopes (run), b = to_slopes (rise);
+  Values run = greater (dx, -dx), rise = greater (dy, -dy);
+  Uints wide_run = GPU ? to_uints (run) : to_uints (to_ushorts (run));
+  Values shallow = to_values (wide_run * TAN_22_5 >> 16);
+  Values direction = (dx ^ dy) < (Value) 0 ? (Values) RISING : (Values) FALLING;
+  Sums a = to_sums (run), b = to_sums (rise);
 
-  direction = rise > shallow + run + run ? (Shorts) DOWN : direction;
-  direction = rise <= shallow ? (Shorts) ACROSS : direction;
-  return (L2 ? a * a + b * b : a + b) << DIRECTION_BITS | to_slopes (direction);
+  direction = rise > shallow + run + run ? (Values) DOWN : direction;
+  direction = rise <= shallow ? (Values) ACROSS : direction;
+  return (L2 ? a * a + b * b : a + b) << DIRECTION_BITS | to_sums (direction);
 }
 
 /* The field starts one pixel before the tile at (@left, @top). */
@@ -49,7 +56,7 @@ measure (Plane picture, int left, int top, SHARED Slope *field)
 {
   SHARE_CELLS (column, first, FIELD_WIDTH, FIELD_HEIGHT, ROWS) {
     int x = left + column - 1;
-    Slopes inside = to_slopes (as_uints (lane_numbers () + x) < (uint) picture.width);
+    Sums inside = to_sums (as_uints (lane_numbers () + x) < (uint) picture.width);
     SHARED Slope *slopes = field + first * FIELD_WIDTH + column;
     Window window;
 
@@ -64,33 +71,33 @@ measure (Plane picture, int left, int top, SHARED Slope *field)
 
       slide (&window, i);
       STORE (Slopes, SHARED, slopes + i * FIELD_WIDTH,
-          slopes_of (x_derivative (&window), y_derivative (&window)) &
-              ((uint) y < (uint) picture.height ? inside : (Slopes) 0));
+          to_slopes (slopes_of (x_derivative (&window), y_derivative (&window)) &
+              ((uint) y < (uint) picture.height ? inside : (Sums) 0)));
     }
   }
 }
 
-INLINE Slopes
+INLINE Sums
 slopes_at (SHARED const Slope *middle, int x, int y)
 {
-  return LOAD (Slopes, SHARED, middle + y * FIELD_WIDTH + x);
+  return to_sums (LOAD (Slopes, SHARED, middle + y * FIELD_WIDTH + x));
 }
 
 /* Whether each slope is the steepest along its direction. Of two equal ones in a row or a column
  * the first counts. */
-INLINE Slopes
+INLINE Sums
 is_ridge (SHARED const Slope *at)
 {
-  const Slope directions = (1 << DIRECTION_BITS) - 1, level = directions + 1;
-  Slopes here = slopes_at (at, 0, 0), direction = here & directions;
-  Slopes falling = greater (slopes_at (at, -1, -1), slopes_at (at, 1, 1));
-  Slopes rising = greater (slopes_at (at, 1, -1), slopes_at (at, -1, 1));
-  Slopes across = greater (slopes_at (at, -1, 0), slopes_at (at, 1, 0) - level);
-  Slopes down = greater (slopes_at (at, 0, -1), slopes_at (at, 0, 1) - level);
-  Slopes rival = direction == (Slope) FALLING ? falling : rising;
+  const Sum directions = (1 << DIRECTION_BITS) - 1, level = directions + 1;
+  Sums here = slopes_at (at, 0, 0), direction = here & directions;
+  Sums falling = greater (slopes_at (at, -1, -1), slopes_at (at, 1, 1));
+  Sums rising = greater (slopes_at (at, 1, -1), slopes_at (at, -1, 1));
+  Sums across = greater (slopes_at (at, -1, 0), slopes_at (at, 1, 0) - level);
+  Sums down = greater (slopes_at (at, 0, -1), slopes_at (at, 0, 1) - level);
+  Sums rival = direction == (Sum) FALLING ? falling : rising;
 
-  rival = direction == (Slope) DOWN ? down : rival;
-  rival = direction == (Slope) ACROSS ? across : rival;
+  rival = direction == (Sum) DOWN ? down : rival;
+  rival = direction == (Sum) ACROSS ? across : rival;
   return here - direction > rival;
 }
 
@@ -116,9 +123,9 @@ classify (OUTPUT (weak), global int *parents, OUTPUT (strong), INPUT (picture), 
     FOR_EACH_ROW (i, height - first) {
       SHARED const Slope *at = field + (first + i + 1) * FIELD_WIDTH + column + 1;
       int y = top + first + i;
-      Slopes magnitude = slopes_at (at, 0, 0) >> DIRECTION_BITS;
-      uint ridges = lane_bits (to_chars (is_ridge (at) & magnitude > (Slope) low));
-      uint steep = lane_bits (to_chars (magnitude > (Slope) high));
+      Sums magnitude = slopes_at (at, 0, 0) >> DIRECTION_BITS;
+      uint ridges = lane_bits (to_chars (is_ridge (at) & magnitude > (Sum) low));
+      uint steep = lane_bits (to_chars (magnitude > (Sum) high));
 
       SPAN_BITS (strong, x, y) = ridges & steep;
       if (GPU)

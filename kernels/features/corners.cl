@@ -13,14 +13,14 @@
 
 /* In the picture's mirror image dx dy has the opposite sign, but the border is to repeat the
  * products as they are. Returns -1 for a column or a row that is mirrored, and 1 for the others. */
-INLINE Shorts
+INLINE Values
 mirror_signs (Ints places, int size)
 {
   int period = max (2 * size - 2, 1);
 
   if (!LIKELY (size > MARGIN + 1))
     places = (places + MARGIN * period) % period;
-  return to_shorts (as_uints (places) >= (uint) size) | (short) 1;
+  return to_values (as_uints (places) >= (uint) size) | (Value) 1;
 }
 
 /* Gives dy above dx. The field starts MARGIN pixels before the tile at (@left, @top). */
@@ -29,7 +29,7 @@ differentiate (Plane picture, int left, int top, SHARED int *field)
 {
   SHARE_CELLS (column, first, FIELD_WIDTH, FIELD_HEIGHT, ROWS) {
     int x = left + column - MARGIN;
-    Shorts signs = mirror_signs (lane_numbers () + x, picture.width);
+    Values signs = mirror_signs (lane_numbers () + x, picture.width);
     Window window;
 
     if (x >= picture.width + MARGIN)
@@ -38,11 +38,11 @@ differentiate (Plane picture, int left, int top, SHARED int *field)
     FOR_EACH_ROW (i, ROWS) {
       slide (&window, i);
 
-      Shorts sign = signs * mirror_signs ((Ints) (top + first + i - MARGIN), picture.height);
-      Shorts dx = x_derivative (&window) * sign, dy = y_derivative (&window);
+      Values sign = signs * mirror_signs ((Ints) (top + first + i - MARGIN), picture.height);
+      Values dx = x_derivative (&window) * sign, dy = y_derivative (&window);
 
       STORE (Ints, SHARED, field + (first + i) * FIELD_WIDTH + column,
-          to_ints (dy) << 16 | to_ints (to_ushorts (dx)));
+          to_ints (dy) << 16 | (to_ints (dx) & 0xffff));
     }
   }
 }
@@ -93,10 +93,9 @@ sum_of (const Floats *rows)
 }
 
 INLINE Floats
-respond_to (const Products *rows, float scale, float k)
+respond_to (const Products *rows, float k)
 {
-  Floats a = sum_of (rows->xx) * scale, b = sum_of (rows->xy) * scale;
-  Floats c = sum_of (rows->yy) * scale;
+  Floats a = sum_of (rows->xx), b = sum_of (rows->xy), c = sum_of (rows->yy);
 
   if (HARRIS)
     return a * c - b * b - k * (a + c) * (a + c);
@@ -130,8 +129,8 @@ raise_to (global int *strongest, float value, local int *shared)
 }
 
 kernel void
-respond (INPUT (picture), OUTPUT (responses), float scale, float k, float gain,
-    global int *strongest, SHARED int4 *fields)
+respond (INPUT (picture), OUTPUT (responses), float k, float gain, global int *strongest,
+    SHARED int4 *fields)
 {
   OPEN (picture);
   OPEN (responses);
@@ -157,7 +156,7 @@ respond (INPUT (picture), OUTPUT (responses), float scale, float k, float gain,
     FOR_EACH_ROW (i, height - first) {
       add_row (&rows, gradients + (i + BLOCK - 1) * FIELD_WIDTH);
 
-      Floats response = respond_to (&rows, scale, k) * gain;
+      Floats response = respond_to (&rows, k) * gain;
 
       greatest = greater (greatest, inside ? response : (Floats) 0);
 #if BYTES

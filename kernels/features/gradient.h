@@ -36,12 +36,23 @@ field_start (void)
 #define RADIUS (APERTURE / 2)
 #define REACH (MARGIN + RADIUS)
 
-#if APERTURE == 3
-constant short SMOOTHING[] = { 1, 2, 1 }, DIFFERENCE[] = { -1, 0, 1 };
-#elif APERTURE == 5
-constant short SMOOTHING[] = { 1, 4, 6, 4, 1 }, DIFFERENCE[] = { -1, -2, 0, 2, 1 };
+/* 16 bits are enough, but a GPU is faster with 32. */
+#if GPU
+typedef int Value;
+#define Values Ints
+#define to_values to_ints
 #else
-constant short SMOOTHING[] = { 1, 6, 15, 20, 15, 6, 1 }, DIFFERENCE[] = { -1, -4, -5, 0, 5, 4, 1 };
+typedef short Value;
+#define Values Shorts
+#define to_values to_shorts
+#endif
+
+#if APERTURE == 3
+constant Value SMOOTHING[] = { 1, 2, 1 }, DIFFERENCE[] = { -1, 0, 1 };
+#elif APERTURE == 5
+constant Value SMOOTHING[] = { 1, 4, 6, 4, 1 }, DIFFERENCE[] = { -1, -2, 0, 2, 1 };
+#else
+constant Value SMOOTHING[] = { 1, 6, 15, 20, 15, 6, 1 }, DIFFERENCE[] = { -1, -4, -5, 0, 5, 4, 1 };
 #endif
 
 typedef struct {
@@ -49,7 +60,7 @@ typedef struct {
   int x, top; /* of the strip */
 
   /* The last APERTURE rows, each filtered along x. */
-  Shorts smoothed[APERTURE], differenced[APERTURE];
+  Values smoothed[APERTURE], differenced[APERTURE];
 
 #if GPU
   /* With the border worked out beforehand, no branch keeps one load waiting for another. */
@@ -72,18 +83,18 @@ find_indexes (int *indexes, int count, int first, int size)
 
 /* Loads row @line of the strip, shifted by each distance from -RADIUS to RADIUS. */
 INLINE void
-load_row (const Window *window, int line, Shorts *pixels)
+load_row (const Window *window, int line, Values *pixels)
 {
   global const uchar *source = row (window->picture, window->lines[line + RADIUS]);
-  short copy[LANES + 2 * RADIUS];
+  int copy[LANES + 2 * RADIUS];
 
   UNROLLED (i, LANES + 2 * RADIUS)
     copy[i] = source[window->columns[i]];
   UNROLLED (i, APERTURE) {
 #if LANES == 4
-    pixels[i] = (Shorts) (copy[i], copy[i + 1], copy[i + 2], copy[i + 3]);
+    pixels[i] = (Values) (copy[i], copy[i + 1], copy[i + 2], copy[i + 3]);
 #else
-    pixels[i] = (Shorts) (copy[i], copy[i + 1], copy[i + 2], copy[i + 3], copy[i + 4], copy[i + 5],
+    pixels[i] = (Values) (copy[i], copy[i + 1], copy[i + 2], copy[i + 3], copy[i + 4], copy[i + 5],
         copy[i + 6], copy[i + 7]);
 #endif
   }
@@ -115,7 +126,7 @@ copy_at_edge (global const uchar *line, int width, int x, uchar *copy)
 #define CACHE_LINE 64
 
 INLINE void
-load_row (const Window *window, int line, Shorts *pixels)
+load_row (const Window *window, int line, Values *pixels)
 {
   Plane picture = window->picture;
   global const uchar *source =
@@ -125,13 +136,13 @@ load_row (const Window *window, int line, Shorts *pixels)
   fetch_early (source + x + 2 * CACHE_LINE);
   if (LIKELY (x >= 0 && x + LANES + 2 * RADIUS <= picture.width)) {
     UNROLLED (i, APERTURE)
-      pixels[i] = to_shorts (load_bytes (source + x + i));
+      pixels[i] = to_values (load_bytes (source + x + i));
   } else {
     uchar copy[3 * LANES + 2 * REACH];
 
     copy_at_edge (source, picture.width, x, copy + LANES);
     UNROLLED (i, APERTURE)
-      pixels[i] = to_shorts (LOAD (Bytes, private, copy + LANES + i));
+      pixels[i] = to_values (LOAD (Bytes, private, copy + LANES + i));
   }
 }
 
@@ -141,7 +152,7 @@ load_row (const Window *window, int line, Shorts *pixels)
 INLINE void
 slide (Window *window, int line)
 {
-  Shorts pixels[APERTURE], smoothed = 0, differenced = 0;
+  Values pixels[APERTURE], smoothed = 0, differenced = 0;
 
   load_row (window, line + RADIUS, pixels);
   UNROLLED (i, APERTURE) {
@@ -171,17 +182,17 @@ start_window (Window *window, Plane picture, int x, int top)
     slide (window, i - 2 * RADIUS);
 }
 
-INLINE Shorts
-weigh_rows (const Shorts *rows, constant short *weights)
+INLINE Values
+weigh_rows (const Values *rows, constant Value *weights)
 {
 #if APERTURE == 7
   Ints sum = 0;
 
   UNROLLED (i, APERTURE)
     sum += to_ints (rows[i]) * (int) weights[i];
-  return to_shorts ((sum + 7 + (sum >> 4 & 1)) >> 4); /* ties to even */
+  return to_values ((sum + 7 + (sum >> 4 & 1)) >> 4); /* ties to even */
 #else
-  Shorts sum = 0;
+  Values sum = 0;
 
   UNROLLED (i, APERTURE)
     sum += rows[i] * weights[i];
@@ -191,13 +202,13 @@ weigh_rows (const Shorts *rows, constant short *weights)
 
 /* These two are for the window's middle row. */
 
-INLINE Shorts
+INLINE Values
 x_derivative (const Window *window)
 {
   return weigh_rows (window->differenced, SMOOTHING);
 }
 
-INLINE Shorts
+INLINE Values
 y_derivative (const Window *window)
 {
   return weigh_rows (window->smoothed, DIFFERENCE);

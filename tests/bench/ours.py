@@ -79,6 +79,11 @@ class Feeder(contextlib.ExitStack):
             self._pipeline.take_messages()  # raises the cause, if the bus has it
             raise
 
+    def discard_messages(self):
+        """Until `output`. An application reads its bus, so results do not pile up in memory."""
+        bus = self._own(call("gst_element_get_bus", "pp", self._pipeline.pointer))
+        call("gst_bus_set_flushing", "vpi", bus, True)
+
     def batch(self, count):
         """Queues `count` frames, and waits for the last."""
         self._run("bench_feed", "u", count)
@@ -105,6 +110,7 @@ class Feeder(contextlib.ExitStack):
 def time_fragment(clock, fragment, turns, memory):
     """Returns milliseconds, the output for turns[0], and whether that is the input passed on."""
     with Feeder(fragment, turns, memory) as feeder:
+        feeder.discard_messages()
         return clock.measure(feeder.batch, len(turns)), *feeder.output()
 
 

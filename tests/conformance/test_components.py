@@ -61,6 +61,7 @@ def hard_masks():
     return speckles(*UHD), chessboard(*UHD), spiral(*UHD, 2), full, ~full
 
 
+@pytest.mark.one_tuning
 def test_blobs_on_hard_4k_frames():
     with Pipeline("clblobs connectivity=4 max-blobs=100") as pipeline:
         for mask in hard_masks():
@@ -104,6 +105,7 @@ def test_min_area_keeps_the_nesting():
     assert np.array_equal(np.r_[kept, -1][large["parent"]], every["parent"][kept])
 
 
+@pytest.mark.one_tuning
 def test_contours_on_hard_4k_frames():
     """OpenCV takes minutes to nest so many, but each region and each gap has one contour."""
     with Pipeline("clfindcontours") as pipeline:

@@ -124,6 +124,7 @@ ROWS = [
     harris(2),
     harris(3),
     harris(7),
+    harris(21),
     Row(
         "goodfeatures",
         "clgoodfeatures",
