@@ -47,55 +47,76 @@ differentiate (Plane picture, int left, int top, SHARED int *field)
   }
 }
 
-/* The products of the derivatives in the last BLOCK rows, each summed along x. */
+/* For the sum of the last BLOCK rows. Subtracting the oldest would leave rounding errors behind. */
 typedef struct {
-  Floats xx[BLOCK], xy[BLOCK], yy[BLOCK];
-} Products;
+  Floats rows[BLOCK], so_far;
+} Column;
 
-/* Written as swaps, since the compiler would turn a plain shift into a slow copy of memory. */
-INLINE void
-push (Floats *rows, Floats newest)
+#define MAX_BLOCK_IN_REGISTERS 8
+
+#if BLOCK <= MAX_BLOCK_IN_REGISTERS
+
+INLINE Floats
+add_to_column (Column *column, int turn, Floats value)
 {
-  UNROLLED (i, BLOCK) {
-    Floats older = rows[i];
+  Floats sum = value;
 
-    rows[i] = newest;
-    newest = older;
+  /* Written as swaps, since the compiler would turn a plain shift into a slow copy of memory. */
+  UNROLLED (i, BLOCK - 1) {
+    Floats older = column->rows[i];
+
+    column->rows[i] = value;
+    value = older;
+    sum += older;
   }
+  return sum;
 }
 
-INLINE void
-add_row (Products *rows, SHARED const int *gradients)
+#else
+
+/* Rows come in rounds of BLOCK. The sum is that of this round so far and of the rest of the last,
+ * so its cost does not grow with BLOCK. */
+INLINE Floats
+add_to_column (Column *column, int turn, Floats value)
+{
+  column->so_far = turn == 0 ? value : column->so_far + value;
+  column->rows[turn] = value;
+  if (turn < BLOCK - 1)
+    return column->so_far + column->rows[turn + 1];
+  for (int i = BLOCK - 2; i > 0; i--)
+    column->rows[i] += column->rows[i + 1];
+  return column->so_far;
+}
+
+#endif
+
+/* Sums of products of the derivatives. */
+typedef struct {
+  Floats xx, xy, yy;
+} Tensor;
+
+/* Adds row @n of a strip, and returns the sums over the block that ends there. */
+INLINE Tensor
+add_row (Column *columns, SHARED const int *gradients, uint n)
 {
   Floats xx = 0, xy = 0, yy = 0;
 
   UNROLLED (i, BLOCK) {
-    Ints both = LOAD (Ints, SHARED, gradients + i);
+    Ints both = LOAD (Ints, SHARED, gradients + n * FIELD_WIDTH + i);
     Floats dx = to_floats (both << 16 >> 16), dy = to_floats (both >> 16);
 
     xx += dx * dx;
     xy += dx * dy;
     yy += dy * dy;
   }
-  push (rows->xx, xx);
-  push (rows->xy, xy);
-  push (rows->yy, yy);
+  return (Tensor){ add_to_column (columns, n % BLOCK, xx),
+    add_to_column (columns + 1, n % BLOCK, xy), add_to_column (columns + 2, n % BLOCK, yy) };
 }
 
 INLINE Floats
-sum_of (const Floats *rows)
+respond_to (Tensor sums, float k)
 {
-  Floats sum = rows[0];
-
-  UNROLLED (i, BLOCK - 1)
-    sum += rows[i + 1];
-  return sum;
-}
-
-INLINE Floats
-respond_to (const Products *rows, float k)
-{
-  Floats a = sum_of (rows->xx), b = sum_of (rows->xy), c = sum_of (rows->yy);
+  Floats a = sums.xx, b = sums.xy, c = sums.yy;
 
   if (HARRIS)
     return a * c - b * b - k * (a + c) * (a + c);
@@ -147,16 +168,14 @@ respond (INPUT (picture), OUTPUT (responses), float k, float gain, global int *s
     SHARED const int *gradients = field + first * FIELD_WIDTH + column;
     int x = left + column;
     Ints inside = lane_numbers () + x < picture.width;
-    Products rows;
+    Column columns[3];
 
     if (x >= picture.width)
       continue;
     for (int i = 0; i < BLOCK - 1; i++)
-      add_row (&rows, gradients + i * FIELD_WIDTH);
+      add_row (columns, gradients, i);
     FOR_EACH_ROW (i, height - first) {
-      add_row (&rows, gradients + (i + BLOCK - 1) * FIELD_WIDTH);
-
-      Floats response = respond_to (&rows, k) * gain;
+      Floats response = respond_to (add_row (columns, gradients, i + BLOCK - 1), k) * gain;
 
       greatest = greater (greatest, inside ? response : (Floats) 0);
 #if BYTES

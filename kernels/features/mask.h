@@ -87,6 +87,7 @@ lane_bits (Chars lanes)
 INLINE uint
 bits_above (Plane picture, int x, int y, int threshold)
 {
+  fetch_early (row (picture, y + 1) + x);
   return x < picture.width ? lane_bits (load_span (picture, x, y) > (Bytes) (uchar) threshold) : 0;
 }
 
