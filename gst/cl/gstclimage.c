@@ -100,3 +100,19 @@ gst_cl_format_pack_color (
     pixels[0] |=
         0xffU << 8 * (0 + 1 + 2 + 3 - info->poffset[0] - info->poffset[1] - info->poffset[2]);
 }
+
+GstCLImage
+gst_cl_image_crop (const GstCLImage *image, GstVideoRectangle box)
+{
+  GstCLImage part = *image;
+
+  part.format.width = box.w;
+  part.format.height = box.h;
+  for (gint i = 0; i < image->n_planes; i++) {
+    const GstCLPlane *plane = &image->planes[i];
+
+    part.planes[i] = gst_cl_plane_crop (plane, box.x / plane->x_scale, box.y / plane->y_scale,
+        gst_cl_cover (box.w, plane->x_scale), gst_cl_cover (box.h, plane->y_scale));
+  }
+  return part;
+}

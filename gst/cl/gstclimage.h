@@ -39,6 +39,9 @@ gint gst_cl_plane_get_row_size (const GstCLPlane *plane);
 /* A view of a rectangle, which must lie inside @plane. */
 GstCLPlane gst_cl_plane_crop (const GstCLPlane *plane, gint x, gint y, gint width, gint height);
 
+/* The same for a planar image. @box starts on a whole chroma sample. */
+GstCLImage gst_cl_image_crop (const GstCLImage *image, GstVideoRectangle box);
+
 /* An image in the default layout, all in @storage. */
 GstCLImage gst_cl_image_describe (const GstCLFormat *format, GstCLStorage *storage);
 

@@ -78,23 +78,6 @@ describe_output (gconstpointer data, const GstCLFormat *inputs, guint n_inputs, 
   return FALSE;
 }
 
-/* The left and top of @place are even. */
-static GstCLImage
-crop_image (const GstCLImage *image, GstVideoRectangle place)
-{
-  GstCLImage crop = *image;
-
-  crop.format.width = place.w;
-  crop.format.height = place.h;
-  for (gint i = 0; i < image->n_planes; i++) {
-    const GstCLPlane *plane = &image->planes[i];
-
-    crop.planes[i] = gst_cl_plane_crop (plane, place.x / plane->x_scale, place.y / plane->y_scale,
-        gst_cl_cover (place.w, plane->x_scale), gst_cl_cover (place.h, plane->y_scale));
-  }
-  return crop;
-}
-
 static gboolean
 stay (gconstpointer data, gdouble *x, gdouble *y)
 {
@@ -110,7 +93,7 @@ make_mosaic (GstCLJob *job, const GstCLImage *input, const GstCLImage *output, g
   gst_cl_run_tiles (job, gst_cl_kernel_new (job, "filter/extend.cl", "extend"), &planes,
       (GstCLTiling){ gst_cl_job_get_device (job)->gpu_shapes ? 128 : 4096, 32, 0 });
   for (gint level = 1; level <= last; level++) {
-    GstCLImage small = crop_image (output, place_level (&input->format, level));
+    GstCLImage small = gst_cl_image_crop (output, place_level (&input->format, level));
 
     gst_cl_pyramid_down (job, &large, &small);
     large = small;

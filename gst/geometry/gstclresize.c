@@ -107,23 +107,6 @@ fit (const GstCLFormat *input, const GstCLImage *target)
   return box;
 }
 
-/* @box has its edges on whole chroma samples, or on those of the picture. */
-static GstCLImage
-crop (const GstCLImage *image, GstVideoRectangle box)
-{
-  GstCLImage part = *image;
-
-  part.format.width = box.w;
-  part.format.height = box.h;
-  for (gint i = 0; i < image->n_planes; i++) {
-    const GstCLPlane *plane = &image->planes[i];
-
-    part.planes[i] = gst_cl_plane_crop (plane, box.x / plane->x_scale, box.y / plane->y_scale,
-        gst_cl_cover (box.w, plane->x_scale), gst_cl_cover (box.h, plane->y_scale));
-  }
-  return part;
-}
-
 static void
 fill (GstCLJob *job, const GstCLImage *image, guint32 argb)
 {
@@ -154,7 +137,7 @@ run (GstCLJob *job)
   const GstCLImage *target = gst_cl_job_planar_output (job);
   GstVideoRectangle whole = { 0, 0, target->format.width, target->format.height };
   GstVideoRectangle box = settings->add_borders ? fit (input, target) : whole;
-  GstCLImage inner = crop (target, box);
+  GstCLImage inner = gst_cl_image_crop (target, box);
   gdouble x_scale = (gdouble) box.w / input->width, y_scale = (gdouble) box.h / input->height;
   GstCLHomography move = gst_cl_homography_scaling (
       x_scale, y_scale, box.x + (x_scale - 1) / 2, box.y + (y_scale - 1) / 2);
