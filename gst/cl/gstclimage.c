@@ -5,6 +5,7 @@
 
 #include "gstclcolor.h"
 #include "gstclformat-private.h"
+#include "gstclkernel.h"
 
 G_DEFINE_ENUM_TYPE (GstCLBorder, gst_cl_border,
     G_DEFINE_ENUM_VALUE (GST_CL_BORDER_REFLECT_101, "reflect-101"),
