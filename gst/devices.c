@@ -16,11 +16,10 @@ static void
 print_device (const GstCLDevice *device, guint index, gboolean is_chosen)
 {
   const gchar *names[] = { gst_cl_device_get_kind (device), device->name, device->platform };
-  g_autofree gchar *memory = g_format_size_full (device->max_allocation, G_FORMAT_SIZE_IEC_UNITS);
 
   g_print ("%c %u: %s\n", is_chosen ? '*' : ' ', index, device->name);
-  g_print ("     %s, %u compute units, buffers of up to %s\n", gst_cl_device_get_kind (device),
-      device->compute_units, memory);
+  g_print ("     %s, %u compute units, buffers of up to %u MiB\n", gst_cl_device_get_kind (device),
+      device->compute_units, (guint) (device->max_allocation >> 20));
   g_print ("     %s\n", device->driver);
   g_print ("     device=%u", index);
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++) {
