@@ -74,6 +74,10 @@ build() {
   echo "Building in $build_dir"
   if [ ! -e "$build_dir/build.ninja" ]; then
     quietly meson setup "$build_dir" "$root" "$@"
+  elif [ ${#missing_packages[@]} -gt 0 ]; then
+    # Meson remembers what it did not find before these were installed.
+    quietly meson configure --clearcache "$build_dir"
+    quietly meson setup --reconfigure "$build_dir" "$root" "$@"
   elif [ $# -gt 0 ]; then
     quietly meson configure "$build_dir" "$@"
   fi
