@@ -29,6 +29,7 @@ kernels += [
   'ops/shuffle.h',
   'ops/taps.h',
   'ops/tiles.h',
+  'ops/workspace.h',
   'ops/planes.h',
   'ops/resize-lines.h',
   'ops/resize-pixels.h',

@@ -7,7 +7,8 @@
  * MARGIN    how far beyond the picture the derivatives are of use
  * FIELD_WIDTH, FIELD_HEIGHT, TILE_WIDTH, TILE_HEIGHT, and ROWS in a strip */
 
-#include "ops/tiles.h"
+#include "ops/workspace.h"
+#include "pixel.h"
 
 /* The body runs for this work-item's share of a group's cells, each LANES wide and @height high. */
 #define SHARE_CELLS(x, y, columns, rows, height) \

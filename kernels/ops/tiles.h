@@ -4,15 +4,8 @@
  *   TILE_PLANES    the planes among the arguments
  *   TILE_CHANNELS  those of the first source, or 0 if the program is for any number */
 
+#include "ops/workspace.h"
 #include "pixel.h"
-
-#if LOCAL_WORKSPACE
-#define SHARED local
-#define SHARED_FENCE CLK_LOCAL_MEM_FENCE
-#else
-#define SHARED global
-#define SHARED_FENCE CLK_GLOBAL_MEM_FENCE
-#endif
 
 typedef struct {
   Plane source, target;
