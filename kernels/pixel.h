@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Planes, their borders, and loops over them. */
 
-#include "vector.h"
+#include "parts.h"
 
 typedef struct {
   global uchar *data;
@@ -108,42 +108,6 @@ share_start (int dimension, int count, int next)
 /* A span is LANES values of a row, from value x on, where x is a multiple of LANES. The last one
  * may reach past the row: those lanes load as 0, and are not stored. */
 #define FOR_EACH_SPAN(x, y, plane) FOR_EACH_STEP (x, y, row_length (plane), (plane).height, LANES)
-
-/* On a CPU the loop for the last span stays rolled up, to keep builds short. */
-#if GPU
-#define FOR_EACH_LANE(i, count) \
-  UNROLLED (i, LANES) \
-    if (i < (count))
-#else
-#define FOR_EACH_LANE(i, count) _Pragma ("nounroll") for (int i = 0; i < (count); i++)
-#endif
-
-#define DEFINE_PARTS(name, Vector, type) \
-  INLINE Vector load_some_##name (global const type *address, int count) \
-  { \
-    union { \
-      Vector vector; \
-      type lane[LANES]; \
-    } part = { (Vector) 0 }; \
-\
-    FOR_EACH_LANE (i, count) \
-      part.lane[i] = address[i]; \
-    return part.vector; \
-  } \
-  INLINE void store_some_##name (global type *address, Vector value, int count) \
-  { \
-    union { \
-      Vector vector; \
-      type lane[LANES]; \
-    } part = { value }; \
-\
-    FOR_EACH_LANE (i, count) \
-      address[i] = part.lane[i]; \
-  }
-
-/* load_some_bytes (address, count) and the like, for fewer than LANES values. */
-DEFINE_PARTS (bytes, Bytes, uchar)
-DEFINE_PARTS (floats, Floats, float)
 
 INLINE Bytes
 load_span (Plane plane, int x, int y)

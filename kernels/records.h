@@ -271,6 +271,19 @@ store_packed (global uchar *address, const Packed *packed, int size)
 RARE void
 load_tail (BYTEWISE Packed *part, global const uchar *address, int count, int size, int pixel_size)
 {
+#if MASKED_LINES
+  if (4 % pixel_size == 0 && count >= pixel_size && count % pixel_size == 0) {
+    uchar4 last;
+
+    UNROLLED (i, 4)
+      last[i] = address[count - pixel_size + (i & (pixel_size - 1))];
+    for (int i = 0; i < size * LANES; i += CACHE_LINE) {
+      *(Masked *) &part->byte[i] =
+          load_masked (address + i, count - i, __builtin_astype ((uint16) as_uint (last), Masked));
+    }
+    return;
+  }
+#endif
   FOR_EACH_BYTE (i, size * LANES)
     part->byte[i] = i < count || i < pixel_size ? address[i] : part->byte[i - pixel_size];
 }
@@ -278,9 +291,14 @@ load_tail (BYTEWISE Packed *part, global const uchar *address, int count, int si
 RARE void
 store_tail (global uchar *address, BYTEWISE const Packed *part, int count, int size)
 {
+#if MASKED_LINES
+  for (int i = 0; i < count; i += CACHE_LINE)
+    store_masked (address + i, *(const Masked *) &part->byte[i], count - i);
+#else
   FOR_EACH_BYTE (i, size * LANES)
     if (i < count)
       address[i] = part->byte[i];
+#endif
 }
 
 INLINE void

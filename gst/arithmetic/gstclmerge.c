@@ -89,7 +89,8 @@ interleave (
 {
   GstCLKernel *kernel = gst_cl_kernel_new (job, "arithmetic/merge.cl", "merge");
   gboolean real = target->type == GST_CL_F32;
-  gint lanes = gst_cl_kernel_set_lanes (kernel, real ? 4 : 2, 16);
+  gint lanes = gst_cl_kernel_set_lanes (
+      kernel, real ? 4 : 2, gst_cl_job_get_device (job)->vector_words >= 16 ? 32 : 16);
 
   gst_cl_kernel_define (kernel, "REAL", real);
   gst_cl_kernel_define (kernel, "CHANNELS", target->channels);
