@@ -45,7 +45,8 @@ pick (const Level *line, const Span *span, int channels)
 
   line += span->base[0];
   UNROLLED (i, LANES)
-    values[i] = line[index[channels == 3 ? i : i / channels * channels] + (channels == 3 ? 0 : i % channels)];
+    values[i] = line[index[channels == 3 ? i : i / channels * channels] +
+        (channels == 3 ? 0 : i % channels)];
   return values;
 }
 
@@ -77,8 +78,10 @@ pick_two_groups (const Level *line, const int base[2], short16 index)
   short16 values = 0;
 
   UNROLLED (i, WINDOWS) {
-    short16 both = (short16) (((const Window *) (line + base[0]))[i], ((const Window *) (line + base[1]))[i]);
-    short16 picked = __builtin_astype (__builtin_ia32_pshufb256 (__builtin_astype (both, WindowBytes), order), short16);
+    short16 both =
+        (short16) (((const Window *) (line + base[0]))[i], ((const Window *) (line + base[1]))[i]);
+    short16 picked = __builtin_astype (
+        __builtin_ia32_pshufb256 (__builtin_astype (both, WindowBytes), order), short16);
 
     values = i == 0 ? picked : index >= (short) (GROUP * i) ? picked : values;
   }
@@ -100,14 +103,15 @@ plan_span (Span *span, Planes planes, Axis axis, int x, int origin)
 {
   const int channels = planes.channels;
   Ints values = lane_numbers () + (channels == 3 ? x % 3 : 0);
-  Place place = locate (axis, lesser (x / channels + values / channels, (Ints) (planes.target.width - 1)));
+  Place place =
+      locate (axis, lesser (x / channels + values / channels, (Ints) (planes.target.width - 1)));
   Ints starts = (place.first - origin) * channels, bases;
 
   UNROLLED (i, LANES)
     bases[i] = starts[i / GROUP * GROUP];
   UNROLLED (i, LANES / GROUP)
     span->base[i] = starts[i * GROUP];
-  span->index = __builtin_convertvector (starts - bases + values % channels, Indexes);
+  span->index = __builtin_convertvector(starts - bases + values % channels, Indexes);
 #if LARGE_BOXES
   span->place = place;
 #else
@@ -156,10 +160,15 @@ find_rows (Plane source, Axis axis, int y)
 INLINE Levels
 read_levels (Plane source, const Rows *rows, int x, int y, bool whole)
 {
-  global const uchar *address = row (source, y < 0 ? 0 : y < source.height ? y : source.height - 1) + x;
+  global const uchar *address = row (source,
+                                    y < 0                   ? 0
+                                        : y < source.height ? y
+                                                            : source.height - 1) +
+      x;
 
   fetch_early (address + rows->next);
-  return to_levels (whole ? load_bytes (address) : load_some_bytes (address, row_length (source) - x));
+  return to_levels (
+      whole ? load_bytes (address) : load_some_bytes (address, row_length (source) - x));
 }
 
 INLINE Levels
@@ -172,8 +181,8 @@ scale_down (Plane source, const Rows *rows, int x, bool whole)
   if (METHOD == AREA) {
     sum = weigh (read_levels (source, rows, x, rows->top, whole), rows->weights[0]) +
         weigh (read_levels (source, rows, x, rows->top + rows->last, whole), rows->weights[2]);
-    _Pragma ("nounroll") for (int j = 1; j < rows->last; j++)
-      sum += weigh (read_levels (source, rows, x, rows->top + j, whole), rows->weights[1]);
+    _Pragma ("nounroll") for (int j = 1; j < rows->last; j++) sum +=
+        weigh (read_levels (source, rows, x, rows->top + j, whole), rows->weights[1]);
     return sum;
   }
   UNROLLED (j, TAPS)
@@ -214,8 +223,11 @@ resize_planes (Planes planes, Scaling scaling, int n_spans)
     return;
 
   /* The line holds at least one real pixel, for those beyond the edges to repeat. */
-  int origin = min (locate (scaling.across, (Ints) (left / channels)).first.s0, planes.source.width - 1);
-  int end = max (locate (scaling.across, (Ints) ((right - 1) / channels)).first.s0 + (LARGE_BOXES ? scaling.across.taps : TAPS), 1);
+  int origin =
+      min (locate (scaling.across, (Ints) (left / channels)).first.s0, planes.source.width - 1);
+  int end = max (locate (scaling.across, (Ints) ((right - 1) / channels)).first.s0 +
+          (LARGE_BOXES ? scaling.across.taps : TAPS),
+      1);
 
   n_spans = cover (right - left, LANES);
   for (int s = 0; s < n_spans; s++)
@@ -226,7 +238,8 @@ resize_planes (Planes planes, Scaling scaling, int n_spans)
     fill_line (line, planes, &rows, origin * channels, end * channels);
     for (int s = 0; s < n_spans; s++) {
       fetch_early (row (target, y + 1) + left + s * LANES);
-      store_span (target, left + s * LANES, y, round_levels (scale_across (line, &spans[s], scaling.across, channels)));
+      store_span (target, left + s * LANES, y,
+          round_levels (scale_across (line, &spans[s], scaling.across, channels)));
     }
   }
 }

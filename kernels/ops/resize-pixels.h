@@ -25,7 +25,8 @@ read_square (Planes planes, const Taps *across, const Taps *down, Pixel square[T
 {
   UNROLLED (j, TAPS) {
     UNROLLED (i, TAPS)
-      square[j][i] = load_pixel (planes.source.data + (down->offsets[j] + across->offsets[i]), planes.channels);
+      square[j][i] = load_pixel (
+          planes.source.data + (down->offsets[j] + across->offsets[i]), planes.channels);
   }
 }
 
@@ -51,14 +52,15 @@ average_box (Planes planes, Scaling scaling, int x, int y)
       read_square (planes, &across, &down, square);
       UNROLLED (i, TAPS * TAPS) {
         FOR_EACH_CHANNEL (c, planes.channels)
-          band[c] += down.weights[i / TAPS] * across.weights[i % TAPS] * (biased_level (square[i / TAPS][i % TAPS], c) - BIAS);
+        band[c] += down.weights[i / TAPS] * across.weights[i % TAPS] *
+            (biased_level (square[i / TAPS][i % TAPS], c) - BIAS);
       }
     }
     UNROLLED (c, 4)
       sums[c] += band[c];
   }
   FOR_EACH_CHANNEL (c, planes.channels)
-    pixel = with_level (pixel, c, sums[c] + (BIAS + 0.5f), true);
+  pixel = with_level (pixel, c, sums[c] + (BIAS + 0.5f), true);
   return pixel;
 }
 
@@ -66,7 +68,8 @@ INLINE void
 resize_planes (Planes planes, Scaling scaling, int n_spans)
 {
   FOR_EACH_CELL (x, y, planes.target.width, planes.target.height) {
-    store_pixel (row (planes.target, y) + x * planes.channels, average_box (planes, scaling, x, y), planes.channels);
+    store_pixel (row (planes.target, y) + x * planes.channels, average_box (planes, scaling, x, y),
+        planes.channels);
   }
 }
 
@@ -81,17 +84,20 @@ resize_cell (Planes planes, Scaling scaling, int x, int top)
   uint words[ROWS] = { 0 };
 
   FOR_EACH_CHANNEL (i, WORD_PIXELS (channels))
-    across[i] = find_taps (scaling.across, locate (scaling.across, x + i), 0, source.width, channels);
+  across[i] = find_taps (scaling.across, locate (scaling.across, x + i), 0, source.width, channels);
 
   /* No row waits for a test of the one before: those below the picture are made too. */
   UNROLLED (j, ROWS) {
-    const Taps down = find_taps (scaling.down, locate (scaling.down, top + j), 0, source.height, source.stride);
+    const Taps down =
+        find_taps (scaling.down, locate (scaling.down, top + j), 0, source.height, source.stride);
 
-    FOR_EACH_CHANNEL (i, WORD_PIXELS (channels)) {
+    FOR_EACH_CHANNEL (i, WORD_PIXELS (channels))
+    {
       Pixel square[TAPS][TAPS];
 
       read_square (planes, &across[i], &down, square);
-      words[j] |= interpolate (square, channels, across[i].weights, down.weights, METHOD == CUBIC) << 8 * channels * i;
+      words[j] |= interpolate (square, channels, across[i].weights, down.weights, METHOD == CUBIC)
+          << 8 * channels * i;
     }
   }
   UNROLLED (j, ROWS)
@@ -102,7 +108,8 @@ resize_cell (Planes planes, Scaling scaling, int x, int top)
 INLINE void
 resize_planes (Planes planes, Scaling scaling, int n_spans)
 {
-  FOR_EACH_STEP (x, band, planes.target.width, cover (planes.target.height, ROWS), WORD_PIXELS (planes.channels))
+  FOR_EACH_STEP (x, band, planes.target.width, cover (planes.target.height, ROWS),
+      WORD_PIXELS (planes.channels))
     resize_cell (planes, scaling, x, band * ROWS);
 }
 

@@ -56,7 +56,8 @@ shuffle_word (Block a, Block b, int4 from)
 {
   uint word = word_with (a, b, from.s0);
 
-  if (from.s0 % 4 == 0 && from.s1 == from.s0 + 1 && from.s2 == from.s0 + 2 && from.s3 == from.s0 + 3)
+  if (from.s0 % 4 == 0 && from.s1 == from.s0 + 1 && from.s2 == from.s0 + 2 &&
+      from.s3 == from.s0 + 3)
     return word;
   word = with_byte (word, 0, word, from.s0 % 4);
   word = with_byte (word, 1, word_with (a, b, from.s1), from.s1 % 4);

@@ -16,10 +16,10 @@
 
 /* The weight of tap 0 to 3, for a place that lies t past tap 1. */
 #define CUBIC_WEIGHT(tap, t) \
-  ((tap) == 0      ? CUBIC_FAR (t) \
-      : (tap) == 1 ? CUBIC_NEAR (t) \
-      : (tap) == 2 ? CUBIC_NEAR (1 - (t)) \
-                   : CUBIC_FAR (1 - (t)))
+  ((tap) == 0          ? CUBIC_FAR (t) \
+          : (tap) == 1 ? CUBIC_NEAR (t) \
+          : (tap) == 2 ? CUBIC_NEAR (1 - (t)) \
+                       : CUBIC_FAR (1 - (t)))
 
 /* Channel n in byte n. */
 typedef uint Pixel;
@@ -42,7 +42,7 @@ load_pixel (global const uchar *address, int channels)
   __builtin_memcpy (&pixel, address, channels);
 #else
   FOR_EACH_CHANNEL (c, channels)
-    pixel |= (Pixel) address[c] << 8 * c;
+  pixel |= (Pixel) address[c] << 8 * c;
 #endif
   return pixel;
 }
@@ -56,7 +56,7 @@ store_pixel (global uchar *address, Pixel value, int count)
     return;
   }
   FOR_EACH_CHANNEL (c, count)
-    address[c] = value >> 8 * c;
+  address[c] = value >> 8 * c;
 }
 
 /* As many pixels as fit in a word, which a GPU makes and stores together. */
@@ -100,13 +100,15 @@ with_level (Pixel pixel, int channel, float level, bool overshoots)
 
 /* Each list of weights adds up to 1. */
 INLINE Pixel
-interpolate (Pixel taps[TAPS][TAPS], int channels, const float across[TAPS], const float down[TAPS], bool overshoots)
+interpolate (Pixel taps[TAPS][TAPS], int channels, const float across[TAPS], const float down[TAPS],
+    bool overshoots)
 {
   Pixel pixel = 0;
 
   if (TAPS == 1)
     return taps[0][0];
-  FOR_EACH_CHANNEL (c, channels) {
+  FOR_EACH_CHANNEL (c, channels)
+  {
     float sum = 0.5f;
 
     UNROLLED (j, TAPS) {
