@@ -7,12 +7,12 @@
 #define FOR_EACH_PAIR(x, y, plane) \
   FOR_EACH_STEP (x, y, cover ((plane).width, 2), (plane).height, LANES)
 
-/* The same cell of the next row. */
+/* The same cell of the next row. Planes of small pixels tend to be in the cache already. */
 INLINE void
 fetch_below (Plane plane, int x, int y, int pixel_size)
 {
   UNROLLED (line, 4)
-    if (line * CACHE_LINE < 2 * pixel_size * LANES)
+    if (pixel_size > 2 && line * CACHE_LINE < 2 * pixel_size * LANES)
       fetch_early (row (plane, y + 1) + 2 * pixel_size * x + line * CACHE_LINE);
 }
 

@@ -64,8 +64,6 @@ threshold (INPUT (source), OUTPUT (target), int threshold, Outcome dark, Outcome
   FOR_EACH_SPAN (x, y, target) {
     Bytes values = load_span (source, x, y);
 
-    fetch_early (row (source, y + 1) + x);
-    fetch_early (row (target, y + 1) + x);
     store_span (target, x, y,
         blend_bytes (
             apply (dark, values), apply (bright, values), as_bytes (values > (uchar) threshold)));

@@ -214,8 +214,11 @@ mirror_planes (Planes planes, int way)
 
   if (way == BACKWARDS_Y) {
     FOR_EACH_SPAN (x, y, target) {
-      fetch_early (row (source, source.height - 2 - y) + x);
-      fetch_early (row (target, y + 1) + x);
+      /* Backwards, so that the CPU's own guesses lead up the picture too. */
+      if (channels > 2) {
+        fetch_early (row (source, source.height - 2 - y) + row_length (source) - x);
+        fetch_early (row (target, y + 1) + x);
+      }
       store_span (target, x, y, load_span (source, x, source.height - 1 - y));
     }
     return;
