@@ -1,5 +1,7 @@
 """clresize against resize and videoscale."""
 
+import itertools
+
 import cv2
 import numpy as np
 import pytest
@@ -49,26 +51,22 @@ def assert_resized(out, frame, interpolation):
         )
 
 
-# Between them, these take each way of reading a row.
-CHANGES = [
-    (1, 1, 5, 3),
-    (3, 5, 1, 1),
-    (321, 241, 214, 160),
-    (97, 61, 1282, 130),
-    (640, 480, 320, 240),
-    (642, 90, 214, 301),
-    (1282, 721, 200, 99),
-    (1282, 721, 33, 9),
-    (16384, 3, 2, 2),
-    (4100, 9, 2731, 5),
-]
+# Sizes before and after. On a CPU, each group has a program of its own.
+CHANGES = {
+    "larger": [(1, 1, 5, 3), (97, 61, 2282, 130), (33, 9, 34, 2)],
+    "half": [(321, 241, 214, 160), (640, 48, 320, 24), (4100, 9, 2731, 5)],
+    "third": [(3, 5, 1, 1), (642, 90, 214, 301)],
+    "quarter": [(1282, 31, 321, 9)],
+    "small": [(1282, 121, 200, 19), (99, 99, 9, 9)],
+    "tiny": [(1282, 721, 33, 9), (16384, 3, 2, 2), (3, 16384, 1, 1)],
+}
 
 
-@grid(8, format=FORMATS, interpolation=METHODS, change=CHANGES)
+@grid(6, format=FORMATS, interpolation=METHODS, change=CHANGES)
 def test_every_component_is_exact(format, interpolation, change):
-    for site in ("jpeg", "mpeg2"):
-        frame = noise(format, *change[:2]).but(caps={"chroma-site": site})
-        out = resize(frame, *change[2:], f"interpolation={interpolation}")
+    for sizes, site in itertools.product(CHANGES[change], ["jpeg", "mpeg2"]):
+        frame = noise(format, *sizes[:2]).but(caps={"chroma-site": site})
+        out = resize(frame, *sizes[2:], f"interpolation={interpolation}")
         assert out.caps.get("chroma-site", site) == site
         assert_resized(out, frame, interpolation)
 
