@@ -61,10 +61,16 @@ INLINE Sums
 halve_row (Window window, int channels)
 {
   TwoSpans both, picked;
+  Sums five[5];
 
+#if NATIVE_VECTORS && defined(__ENDIAN_LITTLE__)
+  if (channels == 1) {
+    UNROLLED (i, 5)
+      five[i] = LOAD (Ushorts, SHARED, window + i - 2) & (Sum) 0xff;
+    return smooth (five);
+  }
+#endif
   UNROLLED (part, 2) {
-    Sums five[5];
-
     UNROLLED (i, 5)
       five[i] = to_sums (load_cells (window, part * LANES + (i - 2) * channels, 0));
     both.spans[part] = smooth (five);
