@@ -7,7 +7,7 @@ import pytest
 from support import FORMATS, ROOT, Layout, grid, oclgrind
 from support.boosted import Recipe
 from support.driver import EMBEDDED
-from support.elements import BY_NAME, ELEMENTS, FOR_PICTURES, every_element
+from support.elements import BY_NAME, ELEMENTS, FOR_PICTURES, assert_same, every_element
 from support.yunet import Graph
 
 pytestmark = pytest.mark.skipif(not oclgrind.LIBRARY.exists(), reason="no Oclgrind")
@@ -22,6 +22,13 @@ LIGHT = {
     "clkmeans": "clusters=3 iterations=2 attempts=2",
     "clmeanshift": "spatial-radius=1 max-iterations=2",
 }
+
+# These compute whole vectors at the end of a row, from a workspace that is filled only as far as
+# the row goes, and store only the lanes inside. Oclgrind reports the other lanes.
+SPARE_LANES = set(
+    """clbilateral clbox clconvolve cldilate clerode clgaussian clgoodfeatures cllaplacian clmeanshift
+    clmedian clmorphology clpyramid clsift clsobel""".split()
+)
 
 # Settings that lead to other kernels, or to other paths through them. FORMAT: gives the input's.
 FACES = "min-neighbors=0 min-size-width=0 min-size-height=0"
@@ -76,10 +83,10 @@ def files(tmp_path_factory):
 
 
 def grind(element, properties="", format=None, size=SIZE, layout=None, **limits):
-    """Returns the library's debug log."""
     frames = element.frames(size=size, format=format, layout=layout)
     properties = f"{LIGHT.get(element.name, '')} {properties}"
-    return oclgrind.grind(element, properties, frames, **limits)
+    uninitialised = element.name not in SPARE_LANES or "garbage" in limits
+    return oclgrind.grind(element, properties, frames, uninitialised, **limits)
 
 
 def follow(name, path, files, **limits):
@@ -91,6 +98,13 @@ def follow(name, path, files, **limits):
 @every_element
 def test_an_embedded_device(element):
     grind(element, **EMBEDDED)
+
+
+@grid(6, element=[e for e in ELEMENTS if e.name in SPARE_LANES])
+def test_spare_lanes_never_reach_the_result(element):
+    """With this little local memory the workspace is a buffer, which the driver can fill."""
+    limits = {**EMBEDDED, "local_memory": 256}
+    assert_same(*(grind(element, garbage=byte, **limits)[0] for byte in (0x01, 0xFF)))
 
 
 @grid(4, element=FOR_PICTURES, format=FORMATS)
@@ -111,8 +125,8 @@ def test_these_cases_reach_every_kernel(files, monkeypatch):
     log = ""
     for tuning in "cpu", "gpu":
         monkeypatch.setenv("GST_CL_TUNING", tuning)
-        log += "".join(grind(element) for element in ELEMENTS)
-        log += "".join(follow(*case, files) for case in CASES)
+        log += "".join(grind(element)[1] for element in ELEMENTS)
+        log += "".join(follow(*case, files)[1] for case in CASES)
     sources = {p.relative_to(ROOT / "kernels"): p.read_text() for p in ROOT.glob("kernels/**/*.*")}
     programs = {str(path) for path in sources if path.suffix == ".cl"}
     kernels = {

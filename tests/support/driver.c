@@ -3,6 +3,9 @@
  * and plays a smaller device. driver.py loads it first, so that its symbols are the ones found. */
 #include "driver.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #define FAILURE CL_OUT_OF_RESOURCES
 #define EMPTY_PLATFORM ((cl_platform_id) &driver)
 
@@ -81,7 +84,6 @@ refuse (cl_int *status)
 /* clang-format off */
 COUNTED (cl_context, Context)
 COUNTED (cl_command_queue, CommandQueue)
-COUNTED (cl_mem, MemObject)
 COUNTED (cl_program, Program)
 COUNTED (cl_kernel, Kernel)
 COUNTED (cl_event, Event)
@@ -92,7 +94,6 @@ CREATE (cl_context, clCreateContext, (const cl_context_properties *p, cl_uint n,
     (p, n, d, f, u))
 CREATE (cl_command_queue, clCreateCommandQueue,
     (cl_context c, cl_device_id d, cl_command_queue_properties p), (c, d, p))
-CREATE (cl_mem, clCreateBuffer, (cl_context c, cl_mem_flags f, size_t s, void *h), (c, f, s, h))
 CREATE (cl_mem, clCreateSubBuffer,
     (cl_mem m, cl_mem_flags f, cl_buffer_create_type t, const void *i), (m, f, t, i))
 CREATE (cl_mem, clCreateImage, (cl_context c, cl_mem_flags f, const cl_image_format *t,
@@ -136,6 +137,38 @@ ENQUEUE (clEnqueueCopyImageToBuffer,
     (cl_mem a, cl_mem b, const size_t *o, const size_t *r, size_t s), (a, b, o, r, s))
 ENQUEUE (clEnqueueUnmapMemObject, (cl_mem m, void *d), (m, d))
 /* clang-format on */
+
+cl_mem
+clCreateBuffer (cl_context context, cl_mem_flags flags, size_t size, void *data, cl_int *status)
+{
+  if (fails (__func__))
+    return refuse (status);
+
+  void *garbage = driver.garbage && !data ? malloc (size) : NULL;
+  if (garbage) {
+    data = memset (garbage, driver.garbage, size);
+    flags |= CL_MEM_COPY_HOST_PTR;
+  }
+  flags = driver.is_oclgrind ? oclgrind_flags (flags) : flags;
+  cl_mem buffer = REAL (clCreateBuffer, context, flags, size, data, status);
+  driver.objects += buffer != NULL;
+  free (garbage);
+  return buffer;
+}
+
+cl_int
+clRetainMemObject (cl_mem buffer)
+{
+  driver.objects++;
+  return REAL (clRetainMemObject, buffer);
+}
+
+cl_int
+clReleaseMemObject (cl_mem buffer)
+{
+  driver.objects--;
+  return driver.is_oclgrind ? CL_SUCCESS : REAL (clReleaseMemObject, buffer);
+}
 
 cl_int
 clEnqueueWriteBuffer (cl_command_queue queue, cl_mem buffer, cl_bool block, size_t offset,

@@ -12,6 +12,7 @@ typedef struct {
   const char *failed; /* its name */
   size_t group_size, local_memory, allocation;
   int no_platforms, empty_platform, is_oclgrind;
+  int garbage; /* the byte that new buffers are full of */
 } Driver;
 
 extern Driver driver;
@@ -33,6 +34,7 @@ extern void *opencl_loader;
 
 void oclgrind_enter (void);
 void oclgrind_leave (void);
+cl_mem_flags oclgrind_flags (cl_mem_flags flags);
 
 /* Repeats the @period bytes of @pattern over a range of @buffer. */
 cl_int oclgrind_write (cl_command_queue queue, cl_mem buffer, const void *pattern, size_t period,

@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Keeps the library clear of three faults of Oclgrind 21.10:
+/* Keeps the library clear of the faults of Oclgrind 21.10:
  *
  * - It is not thread-safe. It does all work inside the calls, so taking turns cannot deadlock.
  * - Its check for uninitialised values crashes in a thread that has not made a context.
  * - When the host writes part of a buffer, that check takes all the rest for uninitialised. A fill
- *   is many such writes. Writes by a kernel are tracked rightly. */
+ *   is many such writes. Writes by a kernel are tracked rightly.
+ * - That check takes borrowed host memory for uninitialised, so it gets a copy.
+ * - It takes a new buffer for the one that last had its number, so none is released. */
 #include <pthread.h>
 
 #include "driver.h"
@@ -29,6 +31,13 @@ void
 oclgrind_leave (void)
 {
   pthread_mutex_unlock (&turn);
+}
+
+cl_mem_flags
+oclgrind_flags (cl_mem_flags flags)
+{
+  return flags == (CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR) ? CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR
+                                                           : flags;
 }
 
 /* Oclgrind reports any call here that fails. */
@@ -58,6 +67,5 @@ oclgrind_write (cl_command_queue queue, cl_mem buffer, const void *pattern, size
       REAL (clEnqueueNDRangeKernel, queue, kernel, 1, NULL, &count, NULL, n_after, after, event);
   REAL (clReleaseKernel, kernel);
   REAL (clReleaseProgram, program);
-  REAL (clReleaseMemObject, from);
   return status;
 }

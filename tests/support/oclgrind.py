@@ -21,12 +21,11 @@ from .launch import PATIENCE
 from .pipeline import run
 
 LIBRARY = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
-_CHECKS = "CHECK_API", "DATA_RACES", "UNINITIALIZED"
 _CHATTER = re.compile(r"^(\d+:\d\d:\d\d\.\d+ .*|\d+ warnings? generated.)\n", re.M)
 
 
-def _start():
-    os.environ.update({f"OCLGRIND_{check}": "1" for check in _CHECKS})
+def _start(checks):
+    os.environ.update({f"OCLGRIND_{check}": "1" for check in checks})
     faulthandler.enable()
     os.environ.update(OCLGRIND_MAX_ERRORS="3", OCLGRIND_NUM_THREADS="1")
     # It cannot run some of what LLVM's optimiser makes.
@@ -38,8 +37,9 @@ def _start():
 
 
 @functools.cache
-def _worker():
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start)
+def _worker(uninitialised):
+    checks = ["CHECK_API", "DATA_RACES"] + ["UNINITIALIZED"] * uninitialised
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start, [checks])
 
 
 def _run(name, properties, frames, tuning, limits, log):
@@ -48,22 +48,23 @@ def _run(name, properties, frames, tuning, limits, log):
         os.dup2(file.fileno(), 2)
     faulthandler.dump_traceback_later(PATIENCE, exit=True)  # an endless kernel cannot be stopped
     with driver.pretend(**limits), Context() as context:
-        run(BY_NAME[name].launch_with(properties), *frames, context=context)
+        output = run(BY_NAME[name].launch_with(properties), *frames, context=context)
     faulthandler.cancel_dump_traceback_later()
+    return output
 
 
-def grind(element, properties, frames, **limits):
-    """Fails if Oclgrind finds a fault. Returns the library's debug log."""
-    tuning = os.environ["GST_CL_TUNING"]
+def grind(element, properties, frames, uninitialised=True, **limits):
+    """Fails if Oclgrind finds a fault. Returns the output, and the library's debug log."""
+    tuning, worker = os.environ["GST_CL_TUNING"], _worker(uninitialised)
     with tempfile.NamedTemporaryFile("r") as log, contextlib.ExitStack() as on_failure:
         # A worker may have crashed, or have used up the errors that it reports.
         on_failure.callback(_worker.cache_clear)
-        on_failure.callback(_worker().shutdown)
-        job = _worker().submit(_run, element.name, properties, frames, tuning, limits, log.name)
+        on_failure.callback(worker.shutdown)
+        job = worker.submit(_run, element.name, properties, frames, tuning, limits, log.name)
         job.exception()
         text = log.read()
         faults = _CHATTER.sub("", text).strip()
         assert not faults, faults[:3000]
-        job.result()
+        output = job.result()
         on_failure.pop_all()
-    return text
+    return output, text
