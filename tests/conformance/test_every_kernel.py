@@ -23,12 +23,14 @@ LIGHT = {
     "clmeanshift": "spatial-radius=1 max-iterations=2",
 }
 
-# These compute whole vectors at the end of a row, from a workspace that is filled only as far as
-# the row goes, and store only the lanes inside. Oclgrind reports the other lanes.
-SPARE_LANES = set(
-    """clbilateral clbox clconvolve cldilate clerode clgaussian clgoodfeatures cllaplacian clmeanshift
-    clmedian clmorphology clpyramid clsift clsobel""".split()
-)
+# For these two kinds, test_old_memory_never_reaches_the_result stands in for the check of
+# uninitialised values. The first compute whole vectors at the end of a row, from a workspace that
+# is filled only as far as the row goes. They store only the lanes inside, but Oclgrind reports the
+# others.
+SPARE_LANES = """clbilateral clbox clconvolve cldilate clerode clgaussian clgoodfeatures cllaplacian
+    clmedian clmorphology clpyramid clsobel""".split()
+# The second change the length of vectors, which makes that check lose track or crash.
+SWIZZLES = "clfaceblur clfacedetect clintegral clmeanshift clsift clsurf".split()
 
 # Settings that lead to other kernels, or to other paths through them. FORMAT: gives the input's.
 FACES = "min-neighbors=0 min-size-width=0 min-size-height=0"
@@ -85,7 +87,7 @@ def files(tmp_path_factory):
 def grind(element, properties="", format=None, size=SIZE, layout=None, **limits):
     frames = element.frames(size=size, format=format, layout=layout)
     properties = f"{LIGHT.get(element.name, '')} {properties}"
-    uninitialised = element.name not in SPARE_LANES or "garbage" in limits
+    uninitialised = element.name not in SWIZZLES + ([] if "garbage" in limits else SPARE_LANES)
     return oclgrind.grind(element, properties, frames, uninitialised, **limits)
 
 
@@ -100,10 +102,10 @@ def test_an_embedded_device(element):
     grind(element, **EMBEDDED)
 
 
-@grid(6, element=[e for e in ELEMENTS if e.name in SPARE_LANES])
-def test_spare_lanes_never_reach_the_result(element):
+@grid(6, element=[e for e in ELEMENTS if e.name in SPARE_LANES + SWIZZLES])
+def test_old_memory_never_reach_the_result(element):
     """With this little local memory the workspace is a buffer, which the driver can fill."""
-    limits = {**EMBEDDED, "local_memory": 256}
+    limits = {**EMBEDDED, "local_memory": 256 if element.name in SPARE_LANES else 1024}
     assert_same(*(grind(element, garbage=byte, **limits)[0] for byte in (0x01, 0xFF)))
 
 
