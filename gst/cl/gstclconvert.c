@@ -159,9 +159,9 @@ gst_cl_convert (GstCLJob *job, const GstCLImage *source, const GstCLImage *targe
     gst_cl_kernel_define (kernel, "FLOAT_LEVELS", 1);
 
   for (gint i = 0; i < GST_CL_MAX_PLANES; i++)
-    gst_cl_kernel_add_input (kernel, &source->planes[MIN (i, source->n_planes - 1)]);
+    gst_cl_kernel_add_input (kernel, i < source->n_planes ? &source->planes[i] : NULL);
   for (gint i = 0; i < GST_CL_MAX_PLANES; i++)
-    gst_cl_kernel_add_output (kernel, &target->planes[MIN (i, target->n_planes - 1)]);
+    gst_cl_kernel_add_output (kernel, i < target->n_planes ? &target->planes[i] : NULL);
   add_matrix (kernel, &matrix, &in, &out);
   gst_cl_kernel_add_int (kernel, pairs);
   gst_cl_kernel_add_int (kernel, rows);

@@ -233,6 +233,10 @@ gst_cl_kernel_add_table (GstCLKernel *self, gconstpointer data, gsize size)
 static void
 add_plane (GstCLKernel *self, const GstCLPlane *plane, gboolean write)
 {
+  static const GstCLPlane none = { NULL };
+
+  plane = plane ? plane : &none;
+
   cl_int8 shape = { { plane->offset, plane->stride, plane->width, plane->height,
       plane->channels } };
 

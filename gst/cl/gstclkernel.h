@@ -28,7 +28,8 @@ void gst_cl_kernel_define_list (
  * to 64) is granted only with native vectors. */
 gint gst_cl_kernel_set_lanes (GstCLKernel *self, gint gpu, gint cpu);
 
-/* Arguments. A plane is INPUT (name) or OUTPUT (name) in the kernel; an output may also be read. */
+/* Arguments. A plane is INPUT (name) or OUTPUT (name) in the kernel; an output may also be read.
+ * Give NULL for one that the kernel does not touch, since each buffer slows the launch. */
 void gst_cl_kernel_add_input (GstCLKernel *self, const GstCLPlane *plane);
 void gst_cl_kernel_add_output (GstCLKernel *self, const GstCLPlane *plane);
 void gst_cl_kernel_add_read (GstCLKernel *self, GstCLStorage *storage);

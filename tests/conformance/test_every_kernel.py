@@ -42,7 +42,11 @@ PATHS = {
     "clcanny": ["aperture=7 l2-gradient=true"],
     "clcombine": ["operation=divide", "f32: operation=multiply"],
     "clcvtcolor": ["NV12:", "YUY2:", "RGB: conversion=rgb-to-hsv"],
-    "cldilate": ["GRAY8: kernel-size=9 shape=ellipse", "GRAY8: kernel-size=41", "shape=cross"],
+    "cldilate": [
+        "GRAY8: kernel-size=12 shape=ellipse",
+        "GRAY8: kernel-size=41 border=wrap",
+        "shape=cross",
+    ],
     "clequalizehist": ["RGB:"],
     "clfaceblur": [
         f"{FACES} profile={{haar}} max-tilt=50",
