@@ -13,11 +13,11 @@ describe (const GstCLFormat *format)
 gboolean
 gst_cl_refuse_inputs (const GstCLFormat *inputs, guint index, const gchar *rule, GError **error)
 {
-  static const gchar *const ordinals[] = { "first", "second", "third", "fourth" };
+  const gchar *ordinal = index == 1 ? "second" : index == 2 ? "third" : "fourth";
   g_autofree gchar *first = describe (&inputs[0]), *other = describe (&inputs[index]);
 
   g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
-      "%s, but the first input is %s and the %s is %s", rule, first, ordinals[index], other);
+      "%s, but the first input is %s and the %s is %s", rule, first, ordinal, other);
   return FALSE;
 }
 

@@ -124,7 +124,7 @@ merge_yuv (GstCLJob *job, const GstCLPlane *const *planes, GstCLFormat *format)
     *format = gst_cl_format_with_video (&output->format, format->video);
 
   GstCLImage merged = gst_cl_image_describe (format, NULL);
-  for (gint i = 0; i < merged.n_planes; i++) {
+  for (gint i = 0; i < merged.n_planes && planes[i]; i++) {
     merged.planes[i].storage = planes[i]->storage;
     merged.planes[i].offset = planes[i]->offset;
     merged.planes[i].stride = planes[i]->stride;

@@ -69,7 +69,7 @@ join (const GstCLPlane *plane, const Summary *bands, gint n_bands, GstCLStatisti
 static gint
 count_bands (GstCLJob *job, const GstCLPlane *plane)
 {
-  return MAX (gst_cl_cover (plane->height, MAX_BAND_PIXELS / plane->width),
+  return MAX (gst_cl_cover (plane->height, MAX (MAX_BAND_PIXELS / plane->width, 1)),
       MIN (plane->height, (gint) gst_cl_job_get_device (job)->compute_units));
 }
 

@@ -5,19 +5,19 @@
 
 typedef struct {
   const gchar *name;
-  guint size;
   gdouble lowest, highest;
+  guint size;
   gboolean is_real;
 } Scalar;
 
 static const Scalar scalars[] = {
-  { "float", 4, -G_MAXFLOAT, G_MAXFLOAT, TRUE },
-  { "int", 4, G_MININT32, G_MAXINT32 },
-  { "uint", 4, 0, G_MAXUINT32 },
-  { "short", 2, G_MININT16, G_MAXINT16 },
-  { "ushort", 2, 0, G_MAXUINT16 },
-  { "char", 1, G_MININT8, G_MAXINT8 },
-  { "uchar", 1, 0, G_MAXUINT8 },
+  { "float", -G_MAXFLOAT, G_MAXFLOAT, 4, TRUE },
+  { "int", G_MININT32, G_MAXINT32, 4 },
+  { "uint", 0, G_MAXUINT32, 4 },
+  { "short", G_MININT16, G_MAXINT16, 2 },
+  { "ushort", 0, G_MAXUINT16, 2 },
+  { "char", G_MININT8, G_MAXINT8, 1 },
+  { "uchar", 0, G_MAXUINT8, 1 },
 };
 
 /* Takes apart a type such as "uint", "float4" or "float*". Returns NULL for any other. */
@@ -88,13 +88,14 @@ pack (const GArray *numbers, const Scalar *scalar, guint lanes, gboolean is_tabl
   if (is_table ? !count || count % lanes : count != lanes)
     return NULL;
 
-  g_autofree guint8 *data = g_malloc0 (size);
+  guint8 *data = g_malloc0 (size);
+  g_autoptr (GBytes) bytes = g_bytes_new_take (data, size);
   for (guint i = 0; i < count; i++) {
     if (!store_number (scalar, g_array_index (numbers, gdouble, i % numbers->len),
             data + (i / lanes * room + i % lanes) * scalar->size))
       return NULL;
   }
-  return g_bytes_new_take (g_steal_pointer (&data), size);
+  return g_steal_pointer (&bytes);
 }
 
 void

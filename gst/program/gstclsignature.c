@@ -145,12 +145,13 @@ gst_cl_signature_new (GstCLJob *job, const GstCLSource *source, const gchar *nam
   if (!program)
     return NULL;
 
-  g_autoptr (GstCLSignature) self = g_new0 (GstCLSignature, 1);
+  GstCLSignature *self = g_new0 (GstCLSignature, 1);
   self->arguments = g_array_new (FALSE, TRUE, sizeof (GstCLArgument));
   g_array_set_clear_func (self->arguments, clear_argument);
   self->name = choose_kernel (program, source->name, name ? name : "", &error);
   if (self->name && query_kernel (self, program, gst_cl_job_get_device (job)->id, &error))
-    return g_steal_pointer (&self);
+    return self;
+  gst_cl_signature_free (self);
   gst_cl_job_take_error (job, error);
   return NULL;
 }

@@ -30,4 +30,3 @@ typedef struct {
  * fails. */
 GstCLSignature *gst_cl_signature_new (GstCLJob *job, const GstCLSource *source, const gchar *name);
 void gst_cl_signature_free (GstCLSignature *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstCLSignature, gst_cl_signature_free)
