@@ -53,14 +53,15 @@ store_binary (cl_program program, const gchar *path)
 }
 
 static gchar *
-get_build_log (cl_program program, cl_device_id device)
+get_build_log (const GstCLSource *source, cl_program program, cl_device_id device)
 {
   gsize size = 0;
 
   clGetProgramBuildInfo (program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
   g_autofree gchar *log = g_malloc0 (size + 1);
   clGetProgramBuildInfo (program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-  return g_utf8_make_valid (g_strstrip (log), -1);
+  g_autofree gchar *valid = g_utf8_make_valid (g_strstrip (log), -1);
+  return gst_cl_source_name_places (source, valid);
 }
 
 static cl_program
@@ -76,7 +77,7 @@ compile (GstCLContext *context, const GstCLSource *source, const gchar *options,
   if (GST_CL_CALL (&failure, clBuildProgram, program, 1, &context->device->id, options, NULL, NULL))
     return program;
 
-  g_autofree gchar *log = get_build_log (program, context->device->id);
+  g_autofree gchar *log = get_build_log (source, program, context->device->id);
   g_set_error (error, failure->domain, failure->code, "Could not build %s: %s\n%s", source->name,
       failure->message, log);
   clReleaseProgram (program);

@@ -80,6 +80,40 @@ gst_cl_source_new_from_kernel_file (const gchar *file)
   return gst_cl_source_new (file, text);
 }
 
+static gboolean
+append_place (const GMatchInfo *match, GString *log, gpointer lines)
+{
+  g_autofree gchar *digits = g_match_info_fetch (match, 1);
+  guint64 wanted = MIN (g_ascii_strtoull (digits, NULL, 10), g_strv_length (lines));
+
+  for (guint64 after = 0; after + 1 < wanted; after++) {
+    const gchar *line = ((GStrv) lines)[wanted - after - 2];
+
+    if (!g_str_has_prefix (line, "#line "))
+      continue;
+
+    g_auto (GStrv) parts = g_regex_split_simple ("^#line (\\d+) \"(.*)\"$", line, G_REGEX_RAW, 0);
+    if (g_strv_length (parts) > 2) {
+      g_autofree gchar *name = g_strcompress (parts[2]);
+
+      g_string_append_printf (
+          log, "%s:%" G_GUINT64_FORMAT, name, g_ascii_strtoull (parts[1], NULL, 10) + after);
+      return FALSE;
+    }
+  }
+  g_string_append_printf (log, "<kernel>:%s", digits);
+  return FALSE;
+}
+
+gchar *
+gst_cl_source_name_places (const GstCLSource *source, const gchar *log)
+{
+  g_autoptr (GRegex) place = g_regex_new ("^<kernel>:(\\d+)", G_REGEX_MULTILINE, 0, NULL);
+  g_auto (GStrv) lines = g_strsplit (source->text, "\n", -1);
+
+  return g_regex_replace_eval (place, log, -1, 0, 0, append_place, lines, NULL);
+}
+
 void
 gst_cl_source_free (GstCLSource *source)
 {

@@ -25,6 +25,10 @@ GstCLSource *gst_cl_source_new_from_kernel_file (const gchar *file);
  * cache on disk, and gets the constants of kernels/vector.h only if it includes a kernel file. */
 GstCLSource *gst_cl_source_new_from_user (const gchar *name, const gchar *text);
 
+/* Returns a compiler's @log with files and their lines for its places. NVIDIA's ignores #line
+ * there, and gives "<kernel>" and the line of the whole text. */
+gchar *gst_cl_source_name_places (const GstCLSource *source, const gchar *log);
+
 void gst_cl_source_free (GstCLSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstCLSource, gst_cl_source_free)
 

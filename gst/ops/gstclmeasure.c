@@ -69,7 +69,7 @@ join (const GstCLPlane *plane, const Summary *bands, gint n_bands, GstCLStatisti
 static gint
 count_bands (GstCLJob *job, const GstCLPlane *plane)
 {
-  return MAX (gst_cl_cover (plane->height, MAX (MAX_BAND_PIXELS / plane->width, 1)),
+  return MAX (gst_cl_cover (plane->height, MAX_BAND_PIXELS / MAX (plane->width, 1)),
       MIN (plane->height, (gint) gst_cl_job_get_device (job)->compute_units));
 }
 
@@ -85,7 +85,7 @@ summarize (GstCLJob *job, const GstCLPlane *plane, GstCLStorage *summaries, gint
     items /= 2;
   gst_cl_kernel_define (kernel, "CHANNELS", plane->channels);
   gst_cl_kernel_define (kernel, "REAL", real);
-  gst_cl_kernel_set_lanes (kernel, 4, real ? 16 : 32);
+  gst_cl_kernel_set_lanes (kernel, !real && plane->channels == 4 ? 16 : 4, real ? 16 : 32);
   gst_cl_kernel_add_input (kernel, plane);
   gst_cl_kernel_add_write (kernel, summaries);
   gst_cl_kernel_add_int (kernel, first);

@@ -3,12 +3,16 @@
 
 #include "vector.h"
 
-/* Lists the lane of @v that each lane gets, or NONE for 0. */
-#define NONE LANES
+/* Each list has the lane that each of 16 lanes adds, or 16 for none. Vector literals would say the
+ * same, but Clang turns those into many shuffles. */
+#define SCAN_ONES 16, 0, 1, 2, 16, 4, 5, 6, 16, 8, 9, 10, 16, 12, 13, 14
+#define SCAN_TWOS 16, 16, 0, 1, 16, 16, 4, 5, 16, 16, 8, 9, 16, 16, 12, 13
+#define SCAN_FOURS 16, 16, 16, 16, 3, 3, 3, 3, 16, 16, 16, 16, 11, 11, 11, 11
+#define SCAN_EIGHTS 16, 16, 16, 16, 16, 16, 16, 16, 7, 7, 7, 7, 7, 7, 7, 7
 #if NATIVE_VECTORS
-#define MOVE(v, ...) __builtin_shufflevector (v, (Uints) 0, __VA_ARGS__)
+#define SCAN_STEP(v, lanes) __builtin_shufflevector (v, (Uints) 0, lanes)
 #else
-#define MOVE(v, ...) shuffle2 (v, (Uints) 0, (Uints) (__VA_ARGS__))
+#define SCAN_STEP(v, lanes) shuffle2 (v, (Uints) 0, (Uints) (lanes))
 #endif
 
 /* Each lane plus those before it. Moves within four lanes are the cheap ones. */
@@ -23,10 +27,10 @@ running_sum (Uints v)
   v += (Uints) (0, 0, v.s01, 0, 0, v.s45);
   v += (Uints) ((uint4) 0, v.s3333);
 #elif LANES == 16
-  v += MOVE (v, NONE, 0, 1, 2, NONE, 4, 5, 6, NONE, 8, 9, 10, NONE, 12, 13, 14);
-  v += MOVE (v, NONE, NONE, 0, 1, NONE, NONE, 4, 5, NONE, NONE, 8, 9, NONE, NONE, 12, 13);
-  v += MOVE (v, NONE, NONE, NONE, NONE, 3, 3, 3, 3, NONE, NONE, NONE, NONE, 11, 11, 11, 11);
-  v += MOVE (v, NONE, NONE, NONE, NONE, NONE, NONE, NONE, NONE, 7, 7, 7, 7, 7, 7, 7, 7);
+  v += SCAN_STEP (v, SCAN_ONES);
+  v += SCAN_STEP (v, SCAN_TWOS);
+  v += SCAN_STEP (v, SCAN_FOURS);
+  v += SCAN_STEP (v, SCAN_EIGHTS);
 #endif
   return v;
 }

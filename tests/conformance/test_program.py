@@ -1,5 +1,6 @@
 """clprogram: the user's own kernels, and FFmpeg's."""
 
+import ctypes as C
 import os
 import shutil
 import subprocess
@@ -16,11 +17,12 @@ from support import (
     assert_close,
     error_of,
     grid,
+    gst,
     noise,
     photo,
     run,
 )
-from support.device import shared_context
+from support.device import library, shared_context
 
 one_tuning = pytest.mark.one_tuning
 EXAMPLES = ROOT / "pipelines" / "kernels"
@@ -188,6 +190,16 @@ def test_a_compile_error_has_the_users_line(tmp_path, newline):
     path.write_bytes(newline.join(lines).encode())
     text = error_of(f'clprogram location="{path}"', noise("GRAY8", *SIZE))
     assert "my own.cl:5:" in text and "oops" in text
+
+
+@one_tuning
+def test_a_log_that_counts_the_lines_of_headers_is_put_right():
+    source = library()("gst_cl_source_new", "pss", "é.cl", '\n#include "pixel.h"\n\noops\n')
+    lines = C.string_at((C.c_void_p * 2).from_address(source)[1]).decode().split("\n")
+    log = f"<kernel>:2:1: note\n<kernel>:{lines.index('oops') + 1}:1: error"
+    named = gst.take_string(library()("gst_cl_source_name_places", "pps", source, log))
+    library()("gst_cl_source_free", "vp", source)
+    assert named == "é.cl:1:1: note\né.cl:4:1: error"
 
 
 @one_tuning
