@@ -2,6 +2,7 @@
 
 import faulthandler
 import os
+import zlib
 from pathlib import Path
 
 import cv2
@@ -17,6 +18,7 @@ HANG_SECONDS = 600
 def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="run the whole of each grid")
     parser.addoption("--tuning", choices=TUNINGS, help="run in one tuning only")
+    parser.addoption("--one-in", type=int, default=1, metavar="N", help="run a fixed sample")
     parser.addoption("--claims", type=Path, help="folder through which processes share the tests")
     parser.addoption("--shard", type=int, default=0, help="this process's number among them")
 
@@ -37,9 +39,12 @@ def pytest_generate_tests(metafunc):
 
 
 def pytest_collection_modifyitems(config, items):
-    if not config.getoption("full"):
-        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("full")])
-        items[:] = [item for item in items if not item.get_closest_marker("full")]
+    def is_wanted(item):
+        sampled = zlib.crc32(item.name.encode()) % config.getoption("one_in") == 0
+        return sampled and (config.getoption("full") or not item.get_closest_marker("full"))
+
+    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
+    items[:] = filter(is_wanted, items)
 
 
 @pytest.fixture(autouse=True)

@@ -1,11 +1,12 @@
 """Memory over a long stream whose size and properties keep changing."""
 
 from startup import megabytes
-from support import Pipeline, driver, gst, photo
+from support import Pipeline, buffers, driver, from_rgb, gst
+from support.faces import scene
 
 FRAMES = 100_000
 ROUND = 50  # frames between changes
-SIZES = [(160, 160), (129, 121), (192, 144), (144, 176)]
+SIZES = [(80, 80), (65, 61), (96, 72), (72, 88)]
 PIPELINE = (
     "clcvtcolor ! video/x-raw,format=RGBA ! clgaussian ! queue ! clrotate"
     " ! clfacedetect min-size-width=24 min-size-height=24 ! cltrack ! cloverlay"
@@ -15,12 +16,15 @@ SLACK = {"megabytes": 8, "objects": 40}  # what comes and goes with the frames i
 
 def measure():
     """The peaks of the second and the last tenth. The first builds programs and fills pools."""
-    frames, samples = [photo("NV12", *size) for size in SIZES], []
+    frames, samples = [from_rgb(scene(*size, heads=1), "NV12") for size in SIZES], []
     with Pipeline(PIPELINE) as pipeline:
         for turn in range(FRAMES // ROUND):
             pipeline.set(sigma=0.5 + turn % 7 / 4, degrees=turn % 21 - 10, min_neighbors=turn % 3)
+            frame = frames[turn % len(frames)]
+            model = buffers.to_buffer(frame)
             for _ in range(ROUND):
-                pipeline.push(frames[turn % len(frames)])
+                pipeline.push_buffer(0, frame, gst.call("gst_buffer_copy_deep", "pp", model))
+            gst.unref(model)
             for _ in range(ROUND - 1):
                 gst.unref(pipeline.pull_sample())
             pipeline.pull()
