@@ -27,15 +27,15 @@ LIGHT = {
 # uninitialised values. The first compute whole vectors at the end of a row, from a workspace that
 # is filled only as far as the row goes. They store only the lanes inside, but Oclgrind reports the
 # others.
-SPARE_LANES = """clbilateral clbox clconvolve cldilate clerode clgaussian clgoodfeatures cllaplacian
-    clmedian clmorphology clpyramid clsobel""".split()
+SPARE_LANES = """clbilateral clbox clcanny clconvolve cldilate clerode clgaussian clgoodfeatures
+    clharris cllaplacian clmedian clmorphology clpyramid clsobel""".split()
 # The second change the length of vectors, which makes that check lose track or crash.
 SWIZZLES = "clfaceblur clfacedetect clintegral clmeanshift clsift clsurf".split()
 
 # Settings that lead to other kernels, or to other paths through them. FORMAT: gives the input's.
 FACES = "min-neighbors=0 min-size-width=0 min-size-height=0"
 PATHS = {
-    "clbackproject": ["RGB: channels=red+green"],
+    "clbackproject": ["RGB: channels=r+g"],
     "clbilateral": ["RGB: diameter=5 border=constant", "GRAY8: roi-type=face"],
     "clblobs": ["connectivity=4"],
     "clbox": ["kernel-width=4 kernel-height=9", "GRAY8: kernel-width=41 kernel-height=41"],
