@@ -1,10 +1,15 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstclinference.h"
 
+#include <gst/ops/gstcltiles.h>
 #include <math.h>
 
 #define GROUP GST_CL_NETWORK_GROUP
 #define RIM 2 /* the columns and rows of a tile that only feed the filter */
+
+#define TILE_WIDTH knob ("YW", 16)
+#define TILE_HEIGHT knob ("YH", 16)
+#define TILE_PIXELS_PER_ITEM knob ("YP", 2)
 
 #define STRIP_WIDTH 66
 #define STRIP_GROUPS 4
@@ -17,22 +22,11 @@
 #define STRIPS_PER_CORE 8
 #define MIN_STRIP_HEIGHT 16
 
-/* Room for weights comes in steps, so that most networks share a program. */
-#define WEIGHT_ROWS_STEP 80
-
 /* The first read takes this many along with their number, which is enough for some 30 faces. */
 #define USUAL_CANDIDATES 384
 
 /* Far more than the device's error in a score. */
 #define LOGIT_MARGIN 0.01
-
-typedef struct {
-  const gchar *file;
-  gint width, height; /* of a tile with its rim; a strip has no fixed height */
-  gint groups; /* of channels in a tile */
-  gint pixels; /* that a work-item mixes at once */
-  gint weight_rows; /* that local memory holds */
-} Shape;
 
 /* A buffer that tensors use in turn. */
 typedef struct {
@@ -51,7 +45,7 @@ enum {
 typedef struct {
   GstCLJob *job;
   const GstCLNetwork *network;
-  Shape shape;
+  GstCLStorage *weights;
   gint width, height; /* of the picture, filled up to whole cells */
   Slot slots[GST_CL_NETWORK_MAX_UNITS * N_FORMS];
   guint n_slots;
@@ -59,36 +53,12 @@ typedef struct {
   GstCLStorage *found;
 } Run;
 
+static GHashTable *knobs;
 static gint
 knob (const gchar *name, gint value)
 {
-  const gchar *text = g_getenv (name);
+  const gchar *text = g_hash_table_lookup (knobs, name);
   return text ? atoi (text) : value;
-}
-
-/* The local memory that a tile takes. */
-static guint64
-measure_room (const Shape *shape)
-{
-  gint rows = shape->weight_rows ? shape->weight_rows + 1 : 0;
-
-  return (guint64) (shape->width * shape->height + rows) * GROUP * sizeof (gfloat);
-}
-
-static Shape
-choose_shape (const GstCLDevice *device, const GstCLNetwork *network)
-{
-  if (!device->gpu_shapes)
-    return (Shape){ "cnn/strips.cl", .width = STRIP_WIDTH, .groups = STRIP_GROUPS };
-
-  Shape shape = { "cnn/tiles.cl", .width = knob ("YW", 16), .height = knob ("YH", 16), .groups = 1,
-    .pixels = knob ("YP", 2), .weight_rows = gst_cl_cover (network->most_rows, WEIGHT_ROWS_STEP) * WEIGHT_ROWS_STEP };
-
-  if (measure_room (&shape) > device->local_memory)
-    shape.weight_rows = 0;
-  while (measure_room (&shape) > device->local_memory && shape.width > 2 * RIM)
-    *(shape.width > shape.height ? &shape.width : &shape.height) /= 2;
-  return shape;
 }
 
 static gsize
@@ -155,81 +125,80 @@ allocate (Run *run)
 static GstCLKernel *
 new_kernel (const Run *run, const gchar *name)
 {
-  GstCLKernel *kernel = gst_cl_kernel_new (run->job, run->shape.file, name);
+  gboolean has_tiles = gst_cl_job_get_device (run->job)->gpu_shapes;
+  GstCLKernel *kernel = gst_cl_kernel_new (run->job, has_tiles ? "cnn/tiles.cl" : "cnn/strips.cl", name);
 
   gst_cl_kernel_set_lanes (kernel, 4, GROUP);
   gst_cl_kernel_define (kernel, "GROUP", GROUP);
-  gst_cl_kernel_define (kernel, "TILE_WIDTH", run->shape.width);
-  gst_cl_kernel_define (kernel, "TILE_HEIGHT", run->shape.height);
-  gst_cl_kernel_define (kernel, "AHEAD", knob ("YA", 0));
-  gst_cl_kernel_define (kernel, "TILE_GROUPS", run->shape.groups);
-  gst_cl_kernel_define (kernel, "WEIGHT_ROWS", run->shape.weight_rows);
-  if (run->shape.pixels)
-    gst_cl_kernel_define (kernel, "PIXELS", run->shape.pixels);
+  if (has_tiles) {
+    gst_cl_kernel_define (kernel, "AHEAD", knob ("YA", 1));
+    gst_cl_kernel_define (kernel, "TILE_WIDTH", TILE_WIDTH);
+    gst_cl_kernel_define (kernel, "TILE_HEIGHT", TILE_HEIGHT);
+    gst_cl_kernel_define (kernel, "PIXELS", TILE_PIXELS_PER_ITEM);
+  } else {
+    gst_cl_kernel_define (kernel, "TILE_WIDTH", STRIP_WIDTH);
+    gst_cl_kernel_define (kernel, "TILE_GROUPS", STRIP_GROUPS);
+  }
   return kernel;
 }
 
-typedef void (*AddFunc) (GstCLKernel *kernel, GstCLStorage *storage);
-
-/* A tensor that is not wanted has no channels, and no buffer. */
-static void
-add_tensor (Run *run, GstCLKernel *kernel, const GstCLTensor *tensor, AddFunc add)
+/* NULL for a tensor that is not wanted. */
+static GstCLStorage *
+find_storage (Run *run, const GstCLTensor *tensor)
 {
-  cl_int4 shape = { { 0 } };
-
-  if (tensor && tensor->unit) {
-    shape = (cl_int4){ { run->width / tensor->stride, run->height / tensor->stride,
-        gst_cl_network_pad_channels (tensor->channels) } };
-    add (kernel, (*find_home (run, tensor))->storage);
-  } else {
-    add (kernel, NULL);
-  }
-  gst_cl_kernel_add_value (kernel, &shape, sizeof shape);
+  return tensor && tensor->unit ? (*find_home (run, tensor))->storage : NULL;
 }
 
-/* Runs @parts work-groups for each tile of a tensor. */
+/* Runs @parts work-groups for each tile, each with room for @rows of weights. */
 static void
-launch (const Run *run, GstCLKernel *kernel, gint stride, gint parts)
+launch_tiles (const Run *run, GstCLKernel *kernel, gint stride, gint parts, gint rows)
 {
-  const GstCLDevice *device = gst_cl_job_get_device (run->job);
-  const Shape *shape = &run->shape;
-  gint height = run->height / stride;
-  gint columns = gst_cl_cover (run->width / stride, shape->width - RIM) * parts;
+  gint pixels = TILE_WIDTH * TILE_HEIGHT;
 
-  if (device->gpu_shapes) {
-    gst_cl_kernel_set_group (kernel, shape->width * shape->height / shape->pixels, 1);
-    gst_cl_kernel_run_groups (kernel, columns, gst_cl_cover (height, shape->height - RIM));
-  } else {
-    gint rows = gst_cl_cover ((gint) device->compute_units * STRIPS_PER_CORE, columns);
+  gst_cl_kernel_set_group (kernel, pixels / TILE_PIXELS_PER_ITEM, 1);
+  gst_cl_run_in_workspaces (run->job, kernel, (gsize) (pixels + 1 + rows) * GROUP * sizeof (gfloat),
+      gst_cl_cover (run->width / stride, TILE_WIDTH - RIM) * parts,
+      gst_cl_cover (run->height / stride, TILE_HEIGHT - RIM));
+}
 
-    gst_cl_kernel_run_groups (kernel, columns,
-        MIN (rows, gst_cl_cover (height, MIN_STRIP_HEIGHT)));
-  }
+/* Runs @parts work-items for each strip. */
+static void
+launch_strips (const Run *run, GstCLKernel *kernel, gint stride, gint parts)
+{
+  gint cores = (gint) gst_cl_job_get_device (run->job)->compute_units;
+  gint columns = gst_cl_cover (run->width / stride, STRIP_WIDTH - RIM) * parts;
+
+  gst_cl_kernel_run_groups (kernel, columns,
+      MIN (gst_cl_cover (cores * STRIPS_PER_CORE, columns),
+          gst_cl_cover (run->height / stride, MIN_STRIP_HEIGHT)));
 }
 
 static void
-run_unit (Run *run, const GstCLUnit *unit, GstCLStorage *weights, const GstCLPlane *picture)
+run_unit (Run *run, const GstCLUnit *unit, const GstCLPlane *picture)
 {
   GstCLKernel *kernel = new_kernel (run, unit->source ? "run_unit" : "run_first_unit");
   gint groups = gst_cl_cover (unit->channels, GROUP);
+  cl_int8 shape = { { run->width / unit->stride, run->height / unit->stride,
+      gst_cl_unit_count_inputs (unit), groups, unit->first_row } };
 
   if (unit->source) {
-    add_tensor (run, kernel, unit->source, gst_cl_kernel_add_read);
+    gst_cl_kernel_add_read (kernel, find_storage (run, unit->source));
   } else {
-    cl_int2 size = { { run->width / unit->stride, run->height / unit->stride } };
-
     gst_cl_kernel_add_input (kernel, picture);
-    gst_cl_kernel_add_value (kernel, &size, sizeof size);
     gst_cl_kernel_add_write (kernel, run->found);
   }
-  gst_cl_kernel_add_int (kernel, groups);
-  gst_cl_kernel_add_read (kernel, weights);
-  gst_cl_kernel_add_int (kernel, unit->first_row);
-  add_tensor (run, kernel, &unit->plain, gst_cl_kernel_add_write);
-  add_tensor (run, kernel, &unit->pooled, gst_cl_kernel_add_write);
-  add_tensor (run, kernel, unit->lateral, gst_cl_kernel_add_read);
-  add_tensor (run, kernel, &unit->merged, gst_cl_kernel_add_write);
-  launch (run, kernel, unit->stride, unit->source ? gst_cl_cover (groups, run->shape.groups) : groups);
+  gst_cl_kernel_add_read (kernel, run->weights);
+  gst_cl_kernel_add_write (kernel, find_storage (run, &unit->plain));
+  gst_cl_kernel_add_write (kernel, find_storage (run, &unit->pooled));
+  gst_cl_kernel_add_read (kernel, find_storage (run, unit->lateral));
+  gst_cl_kernel_add_write (kernel, find_storage (run, &unit->merged));
+  gst_cl_kernel_add_value (kernel, &shape, sizeof shape);
+  if (gst_cl_job_get_device (run->job)->gpu_shapes) {
+    launch_tiles (run, kernel, unit->stride, groups,
+        gst_cl_unit_count_rows (unit) + (unit->source ? 0 : GST_CL_NETWORK_STEM_ROWS));
+  } else {
+    launch_strips (run, kernel, unit->stride, unit->source ? gst_cl_cover (groups, STRIP_GROUPS) : groups);
+  }
 }
 
 /* A score is the geometric mean of two sigmoids, so each must reach the threshold's square. Above
@@ -243,21 +212,32 @@ find_least_logit (gdouble threshold)
 }
 
 static void
-run_heads (Run *run, GstCLStorage *weights, gdouble threshold)
+run_heads (Run *run, gdouble threshold)
 {
   GstCLKernel *kernel = new_kernel (run, "run_heads");
-  cl_int4 first_rows = { { 0 } };
+  gint stride = GST_CL_NETWORK_STRIDE (0), rows = 0;
+  cl_int2 size = { { run->width / stride, run->height / stride } };
+  cl_int4 inputs = { { 0 } }, first_rows = { { 0 } };
 
   for (gint level = 0; level < GST_CL_NETWORK_LEVELS; level++) {
-    add_tensor (run, kernel, run->network->heads[level].source, gst_cl_kernel_add_read);
-    first_rows.s[level] = run->network->heads[level].first_row;
+    const GstCLUnit *head = &run->network->heads[level];
+
+    gst_cl_kernel_add_read (kernel, find_storage (run, head->source));
+    inputs.s[level] = gst_cl_unit_count_inputs (head);
+    first_rows.s[level] = head->first_row;
+    rows = MAX (rows, gst_cl_unit_count_rows (head));
   }
-  gst_cl_kernel_add_read (kernel, weights);
+  gst_cl_kernel_add_read (kernel, run->weights);
+  gst_cl_kernel_add_value (kernel, &size, sizeof size);
+  gst_cl_kernel_add_value (kernel, &inputs, sizeof inputs);
   gst_cl_kernel_add_value (kernel, &first_rows, sizeof first_rows);
   gst_cl_kernel_add_float (kernel, threshold);
   gst_cl_kernel_add_float (kernel, find_least_logit (threshold));
   gst_cl_kernel_add_write (kernel, run->found);
-  launch (run, kernel, GST_CL_NETWORK_STRIDE (0), GST_CL_NETWORK_LEVELS);
+  if (gst_cl_job_get_device (run->job)->gpu_shapes)
+    launch_tiles (run, kernel, stride, GST_CL_NETWORK_LEVELS, rows);
+  else
+    launch_strips (run, kernel, stride, GST_CL_NETWORK_LEVELS);
 }
 
 static GArray *
@@ -287,14 +267,28 @@ gst_cl_infer (GstCLJob *job, const GstCLNetwork *network, GstCLStorage *weights,
   Run run = {
     .job = job,
     .network = network,
-    .shape = choose_shape (gst_cl_job_get_device (job), network),
+    .weights = weights,
     .width = GST_ROUND_UP_N (picture->width, GST_CL_NETWORK_MAX_STRIDE),
     .height = GST_ROUND_UP_N (picture->height, GST_CL_NETWORK_MAX_STRIDE),
   };
 
+  if (gst_cl_job_is_first (job)) {
+    const gchar *names[] = { "YW", "YH", "YP", "YA", "YT" };
+    knobs = g_hash_table_new (g_str_hash, g_str_equal);
+    for (int i = 0; i < 5; i++)
+      g_hash_table_insert (knobs, (gpointer) names[i], g_strdup (g_getenv (names[i])));
+  }
+  static gint64 t3, sum[3], n;
+  gint64 t0 = g_get_monotonic_time ();
   allocate (&run);
   for (guint i = 0; i < network->n_units; i++)
-    run_unit (&run, &network->units[i], weights, picture);
-  run_heads (&run, weights, threshold);
-  return read_candidates (&run);
+    run_unit (&run, &network->units[i], picture);
+  run_heads (&run, threshold);
+  gint64 t1 = g_get_monotonic_time ();
+  GArray *r = read_candidates (&run);
+  gint64 t2 = g_get_monotonic_time ();
+  if (t2 - t3 < 600) { sum[0] += t0 - t3; sum[1] += t1 - t0; sum[2] += t2 - t1; n++; }
+  if (n == 150) { if (knob ("YT", 0)) g_printerr ("between %ld enqueue %ld wait %ld\n", sum[0] / n, sum[1] / n, sum[2] / n); n = sum[0] = sum[1] = sum[2] = 0; }
+  t3 = t2;
+  return r;
 }

@@ -8,7 +8,6 @@
 #define GROUP GST_CL_NETWORK_GROUP
 #define COLORS 3
 #define TAPS 9
-#define STEM_ROWS (1 + TAPS * COLORS)
 #define STEM_STRIDE 2
 
 /* Also what ends a cycle. */
@@ -67,16 +66,16 @@ follow (const Reader *reader, const Onnx__Node *user, const gchar *op)
       node ? node->op_type : "outside the graph", op);
 }
 
-static gint
-count_inputs (const GstCLUnit *unit)
+gint
+gst_cl_unit_count_inputs (const GstCLUnit *unit)
 {
   return unit->source ? gst_cl_network_pad_channels (unit->source->channels) : GROUP;
 }
 
-static gint
-count_group_rows (const GstCLUnit *unit)
+gint
+gst_cl_unit_count_rows (const GstCLUnit *unit)
 {
-  return 1 + count_inputs (unit) + 1 + TAPS;
+  return 1 + gst_cl_unit_count_inputs (unit) + 1 + TAPS;
 }
 
 static void
@@ -91,9 +90,8 @@ init_unit (Reader *reader, GstCLUnit *unit, guint index, GstCLTensor *source, gi
     .first_row = (gint) weights->len };
   if (source)
     source->last_reader = MAX (source->last_reader, index);
-  reader->network->most_rows = MAX (reader->network->most_rows, count_group_rows (unit) + (source ? 0 : STEM_ROWS));
   g_array_set_size (weights,
-      unit->first_row + gst_cl_network_pad_channels (channels) / GROUP * count_group_rows (unit));
+      unit->first_row + gst_cl_network_pad_channels (channels) / GROUP * gst_cl_unit_count_rows (unit));
 }
 
 /* Makes the two layers the channels of @unit from @first on. */
@@ -104,12 +102,12 @@ set_weights (Reader *reader, const GstCLUnit *unit, gint first, const GstCLLayer
   for (gint i = 0; i < mix->outputs; i++) {
     gint group = (first + i) / GROUP, lane = (first + i) % GROUP;
     Row *rows = &g_array_index (
-        reader->network->weights, Row, unit->first_row + group * count_group_rows (unit));
+        reader->network->weights, Row, unit->first_row + group * gst_cl_unit_count_rows (unit));
 
     rows[0][lane] = mix->bias->values[i];
     for (gint input = 0; input < mix->inputs; input++)
       rows[1 + input][lane] = mix->weights->values[i * mix->inputs + input];
-    rows += 1 + count_inputs (unit);
+    rows += 1 + gst_cl_unit_count_inputs (unit);
     rows[0][lane] = filter->bias->values[i];
     for (gint tap = 0; tap < TAPS; tap++)
       rows[1 + tap][lane] = filter->weights->values[i * TAPS + tap];
@@ -377,7 +375,7 @@ gst_cl_network_parse (GBytes *bytes, GError **error)
   g_autoptr (GHashTable) sums = g_hash_table_new (NULL, NULL);
   Reader reader = { .onnx = onnx, .network = self, .units = units, .sums = sums, .error = error };
 
-  self->weights = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (Row)), STEM_ROWS);
+  self->weights = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (Row)), GST_CL_NETWORK_STEM_ROWS);
   for (gint level = 0; level < GST_CL_NETWORK_LEVELS; level++) {
     if (!read_head (&reader, &self->heads[level], GST_CL_NETWORK_STRIDE (level)))
       return NULL;

@@ -14,6 +14,9 @@
 #define GST_CL_NETWORK_MAX_CHANNELS 256
 #define GST_CL_NETWORK_MAX_UNITS 64
 
+/* The rows of weights of the stem. */
+#define GST_CL_NETWORK_STEM_ROWS 28
+
 /* The cells of the levels are 8, 16 and 32 pixels wide. */
 #define GST_CL_NETWORK_LEVELS 3
 #define GST_CL_NETWORK_STRIDE(level) (8 << (level))
@@ -57,7 +60,6 @@ typedef struct {
    * each [y][x][blue, green, red]. Each group of each unit then has the mixing's bias, a row for
    * each input channel, the filter's bias, and a row for each [y][x]. */
   GArray *weights;
-  gint most_rows; /* that one group of a unit needs, with the stem's for the first */
 } GstCLNetwork;
 
 /* @bytes are those of an ONNX file. Errors are phrased as in gstclonnx.h. */
@@ -65,6 +67,12 @@ GstCLNetwork *gst_cl_network_parse (GBytes *bytes, GError **error);
 
 void gst_cl_network_free (GstCLNetwork *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstCLNetwork, gst_cl_network_free)
+
+/* The channels that @self mixes, in whole groups. */
+gint gst_cl_unit_count_inputs (const GstCLUnit *self);
+
+/* The rows of weights for each group of its own channels. */
+gint gst_cl_unit_count_rows (const GstCLUnit *self);
 
 static inline gint
 gst_cl_network_pad_channels (gint channels)

@@ -28,17 +28,19 @@ typedef struct {
   global Candidates *found;
 } Head;
 
+/* @size is that of the finest level. */
 #define HEAD_ARGUMENTS \
-  TENSOR (fine), TENSOR (middle), TENSOR (coarse), global const Weights *restrict weights, \
-      int4 first_rows, float threshold, float least_logit, global Candidates *found
+  global const Floats *restrict fine, global const Floats *restrict middle, \
+      global const Floats *restrict coarse, global const Weights *restrict weights, int2 size, \
+      int4 inputs, int4 first_rows, float threshold, float least_logit, global Candidates *found
 
 #define BY_LEVEL(fine, middle, coarse) (level == 0 ? (fine) : level == 1 ? (middle) : (coarse))
 
 #define OPEN_HEAD(name) \
-  const int level = get_group_id (0) % LEVELS; \
-  const Head name = { level, get_group_id (0) / LEVELS, \
-    open_tensor (BY_LEVEL (fine_data, middle_data, coarse_data), \
-        BY_LEVEL (fine_shape, middle_shape, coarse_shape)), \
+  const int level = (uint) get_group_id (0) % LEVELS; \
+  const Head name = { level, (uint) get_group_id (0) / LEVELS, \
+    open_tensor (BY_LEVEL (fine, middle, coarse), size >> level, \
+        BY_LEVEL (inputs.x, inputs.y, inputs.z)), \
     weights + BY_LEVEL (first_rows.x, first_rows.y, first_rows.z), threshold, least_logit, found }
 
 /* The first unit does this on the side, which saves a command. */

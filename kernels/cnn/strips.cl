@@ -79,24 +79,23 @@ ring_slot (int y)
 INLINE void
 fetch_block (Tensor tensor, int x, int y, int block)
 {
-  if (tensor.blocks)
+  if (tensor.data)
     fetch_early ((global const uchar *) (tensor.data + locate (tensor, x, y, block)));
 }
 
 /* A store waits for its line of the cache too. */
 INLINE void
-fetch_quad (const Targets *targets, int x, int y, int block)
+fetch_quad (const Unit *unit, int x, int y, int block)
 {
-  fetch_block (targets->pooled, x >> 1, y >> 1, block);
+  fetch_block (unit->pooled, x >> 1, y >> 1, block);
   UNROLLED (j, QUAD)
     UNROLLED (i, QUAD)
-      fetch_block (targets->plain, x + i, y + j, block);
+      fetch_block (unit->plain, x + i, y + j, block);
 }
 
 /* Ends row @y, and filters the row of quads that it completes, if any. */
 INLINE void
-finish_row (MixedRow *ring, Strip strip, int y, global const Weights *weights, int inputs,
-    int group, const Targets *targets)
+finish_row (MixedRow *ring, Strip strip, int y, const Unit *unit, int group)
 {
   int top = y - QUAD;
 
@@ -104,7 +103,7 @@ finish_row (MixedRow *ring, Strip strip, int y, global const Weights *weights, i
   if (top < strip.top || top % QUAD)
     return;
 
-  const Filter filter = load_filter (weights, inputs, 0);
+  const Filter filter = load_filter (weights_of (unit, group), unit->inputs, 0);
   const Floats *rows[QUAD_REACH];
 
   UNROLLED (j, QUAD_REACH)
@@ -112,8 +111,8 @@ finish_row (MixedRow *ring, Strip strip, int y, global const Weights *weights, i
   for (int column = 0; column < strip.width; column += QUAD) {
     Quad quad = filter_quad (&filter, rows, column);
 
-    fetch_quad (targets, strip.left + column, top + QUAD, group);
-    store_quad (targets, strip.size, strip.left + column, top, group, &quad);
+    fetch_quad (unit, strip.left + column, top + QUAD, group);
+    store_quad (unit, strip.left + column, top, group, &quad);
   }
 }
 
@@ -128,11 +127,11 @@ mix_row (MixedRow mixed, Tensor source, Strip strip, int y, global const Weights
 
     start_sums (&sums, weights);
     for (int block = 0; block < source.blocks; block++) {
-      global const Block *blocks = (global const Block *) source.data + place + block * source.width;
+      global const Block *blocks = (global const Block *) source.data + place + block * source.size.x;
 
       if (block % turns == turn)
         UNROLLED (p, PIXELS)
-          fetch_early ((global const uchar *) (blocks + source.blocks * source.width + p));
+          fetch_early ((global const uchar *) (blocks + source.blocks * source.size.x + p));
       UNROLLED (lane, LANES)
         UNROLLED (p, PIXELS)
           add_weighted (&sums, p, blocks[p].lane[lane], weights + 1 + block * LANES + lane);
@@ -143,21 +142,19 @@ mix_row (MixedRow mixed, Tensor source, Strip strip, int y, global const Weights
 
 /* The groups of a work-item take turns at each row, while the cache has it. */
 kernel void
-run_unit (TENSOR (source), int groups, UNIT_ARGUMENTS)
+run_unit (global const Floats *restrict values, UNIT_ARGUMENTS)
 {
-  const Tensor source = OPEN_TENSOR (source);
-  const int parts = cover (groups, TILE_GROUPS), first = get_global_id (0) % parts * TILE_GROUPS;
-  const Strip strip = open_strip (source_shape.xy, get_global_id (0) / parts);
-  const int inputs = source_shape.z, end = min (first + TILE_GROUPS, groups);
+  OPEN_UNIT (unit);
+  const Tensor source = open_tensor (values, unit.size, unit.inputs);
+  const int parts = cover (unit.groups, TILE_GROUPS), first = get_global_id (0) % parts * TILE_GROUPS;
+  const int turns = min (TILE_GROUPS, unit.groups - first);
+  const Strip strip = open_strip (unit.size, get_global_id (0) / parts);
   MixedRow rings[TILE_GROUPS][QUAD_REACH];
-  OPEN_TARGETS (targets);
 
   for (int y = strip.top - 1; y <= strip.bottom; y++) {
-    for (int group = first; group < end; group++) {
-      global const Weights *own = weights + first_row + group * group_rows (inputs);
-
-      mix_row (rings[group - first][ring_slot (y)], source, strip, y, own, group - first, end - first);
-      finish_row (rings[group - first], strip, y, own, inputs, group, &targets);
+    for (int turn = 0; turn < turns; turn++) {
+      mix_row (rings[turn][ring_slot (y)], source, strip, y, weights_of (&unit, first + turn), turn, turns);
+      finish_row (rings[turn], strip, y, &unit, first + turn);
     }
   }
 }
@@ -166,7 +163,7 @@ kernel void
 run_heads (HEAD_ARGUMENTS)
 {
   OPEN_HEAD (head);
-  const Strip strip = open_strip ((int2) (head.source.width, head.source.height), head.column);
+  const Strip strip = open_strip (head.source.size, head.column);
   MixedRow ring[QUAD_REACH];
 
   if (strip.width <= 0 || strip.top == strip.bottom)
@@ -242,24 +239,23 @@ mix_stem_row (MixedRow mixed, const Line *lines, Strip strip, int y,
   }
 }
 
-/* The stem and the unit after it. @size is that of the stem's result. */
+/* The stem and the unit after it. */
 kernel void
-run_first_unit (INPUT (picture), int2 size, global Candidates *found, int groups, UNIT_ARGUMENTS)
+run_first_unit (INPUT (picture), global Candidates *found, UNIT_ARGUMENTS)
 {
-  const int group = get_global_id (0) % groups;
-  const Strip strip = open_strip (size, get_global_id (0) / groups);
-  global const Weights *own = weights + first_row + group * group_rows (GROUP);
+  OPEN_UNIT (unit);
+  const int group = get_global_id (0) % unit.groups;
+  const Strip strip = open_strip (unit.size, get_global_id (0) / unit.groups);
   MixedRow ring[QUAD_REACH];
   Line lines[QUAD_REACH];
   int next_line = 2 * (strip.top - 1) - 1;
   OPEN (picture);
-  OPEN_TARGETS (targets);
 
   for (int y = strip.top - 1; y <= strip.bottom; y++) {
     for (; next_line <= 2 * y + 1; next_line++)
       load_line (&lines[ring_slot (next_line)], picture, strip, next_line);
-    mix_stem_row (ring[ring_slot (y)], lines, strip, y, weights, own);
-    finish_row (ring, strip, y, own, GROUP, group, &targets);
+    mix_stem_row (ring[ring_slot (y)], lines, strip, y, weights, weights_of (&unit, group));
+    finish_row (ring, strip, y, &unit, group);
   }
   forget_candidates (found);
 }

@@ -5,17 +5,15 @@
 #include "pixel.h"
 
 typedef struct {
-  global Floats *data;
-  int width, height, blocks;
+  global Floats *data; /* 0 for a tensor that is not wanted */
+  int2 size;
+  int blocks;
 } Tensor;
 
-#define TENSOR(name) global Floats *restrict name##_data, int4 name##_shape
-#define OPEN_TENSOR(name) open_tensor (name##_data, name##_shape)
-
 INLINE Tensor
-open_tensor (global Floats *data, int4 shape)
+open_tensor (global const Floats *data, int2 size, int channels)
 {
-  Tensor tensor = { data, shape.x, shape.y, shape.z / LANES };
+  Tensor tensor = { (global Floats *) data, size, channels / LANES };
 
   return tensor;
 }
@@ -23,5 +21,5 @@ open_tensor (global Floats *data, int4 shape)
 INLINE int
 locate (Tensor tensor, int x, int y, int block)
 {
-  return (y * tensor.blocks + block) * tensor.width + x;
+  return (y * tensor.blocks + block) * tensor.size.x + x;
 }

@@ -1,25 +1,23 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Units on a GPU. A work-group mixes one group of channels for a tile of TILE_WIDTH x TILE_HEIGHT
- * pixels into local memory, and then filters all of it but the rim.
+ * pixels into its workspace, and then filters all of it but the rim.
  *
  * Most tensors are too small to fill a GPU, so it is the waits for memory that count. Each step
- * therefore starts all its loads before it uses one.
- *
- *   WEIGHT_ROWS  the room for weights in local memory; 0 leaves them in global memory */
+ * therefore starts all its loads before it uses one. */
+
+#include "ops/workspace.h"
 
 #define TILE_PIXELS (TILE_WIDTH * TILE_HEIGHT)
 
-/* Being odd, this keeps the filters of two vectors on different banks, where there is room. */
-#define MIXED_STRIDE (TILE_PIXELS + (WEIGHT_ROWS > 0))
-#define MIXED local
-
-#if WEIGHT_ROWS
-#define WEIGHTS local
-#else
-#define WEIGHTS global
-#endif
+/* Being odd, this keeps the filters of two vectors on different banks. */
+#define MIXED_STRIDE (TILE_PIXELS + 1)
+#define MIXED SHARED
+#define WEIGHTS SHARED
 
 #include "cnn/head.h"
+
+/* The vectors of weights that a work-item loads at once. */
+#define BATCH 3
 
 #define INNER_WIDTH (TILE_WIDTH - 2)
 #define INNER_HEIGHT (TILE_HEIGHT - 2)
@@ -32,22 +30,21 @@
 #define SHARED_OUT(i, count) for (uint i = get_local_id (0); i < (count); i += get_local_size (0))
 
 typedef struct {
-  Floats mixed[VECTORS * MIXED_STRIDE]; /* [vector][y][x] */
-#if WEIGHT_ROWS
-  Weights weights[WEIGHT_ROWS];
-#endif
-} Room;
-
-typedef struct {
   int2 origin; /* of the rim */
   int2 size; /* of the tensor */
-  local Room *room;
+  SHARED Floats *mixed; /* [vector][y][x] */
+  SHARED Weights *weights;
 } Tile;
 
+/* The workspace has the mixed values, and then @rows of weights. */
 INLINE Tile
-open_tile (int2 size, int column, local Room *room)
+open_tile (int2 size, int column, SHARED Weights *workspace, int rows)
 {
-  Tile tile = { (int2) (column * INNER_WIDTH, get_group_id (1) * INNER_HEIGHT) - 1, size, room };
+#if !LOCAL_WORKSPACE
+  workspace += (get_group_id (1) * get_num_groups (0) + get_group_id (0)) * (MIXED_STRIDE + rows);
+#endif
+  Tile tile = { (int2) (column * INNER_WIDTH, get_group_id (1) * INNER_HEIGHT) - 1, size,
+    (SHARED Floats *) workspace, workspace + MIXED_STRIDE };
 
   return tile;
 }
@@ -64,27 +61,20 @@ is_within (int2 point, int2 size)
   return ((uint) point.x < (uint) size.x) & ((uint) point.y < (uint) size.y);
 }
 
-/* Brings @rows of weights near, to the row @place of the room. A barrier must follow. */
-INLINE WEIGHTS const Weights *
-fetch_weights (Tile tile, int place, global const Weights *weights, int rows)
+INLINE void
+copy_weights (SHARED Weights *target, global const Weights *source, int rows)
 {
-#if WEIGHT_ROWS
-  local Floats *near = (local Floats *) (tile.room->weights + place);
-  const int last = rows * VECTORS - 1, batch = 3;
+  const int last = rows * VECTORS - 1, step = get_local_size (0);
 
-  for (int first = get_local_id (0); first <= last; first += batch * get_local_size (0)) {
-    Floats values[3];
+  for (int first = get_local_id (0); first <= last; first += BATCH * step) {
+    Floats values[BATCH];
 
-    UNROLLED (i, 3)
-      values[i] = ((global const Floats *) weights)[min (first + i * (int) get_local_size (0), last)];
-    UNROLLED (i, 3)
-      if (first + i * (int) get_local_size (0) <= last)
-        near[first + i * get_local_size (0)] = values[i];
+    UNROLLED (i, BATCH)
+      values[i] = ((global const Floats *) source)[min (first + i * step, last)];
+    UNROLLED (i, BATCH)
+      if (first + i * step <= last)
+        ((SHARED Floats *) target)[first + i * step] = values[i];
   }
-  return tile.room->weights + place;
-#else
-  return weights;
-#endif
 }
 
 /* The filter sees zeros beyond the tensor's edges. */
@@ -96,82 +86,72 @@ keep_mixed (Tile tile, int first, const Sums *sums)
     bool inside = is_within (position (tile, pixel), tile.size);
 
     UNROLLED (v, VECTORS)
-      tile.room->mixed[v * MIXED_STRIDE + pixel] = inside ? sums->vector[p][v] : (Floats) 0;
+      tile.mixed[v * MIXED_STRIDE + pixel] = inside ? sums->vector[p][v] : (Floats) 0;
   }
 }
 
 /* Adds a group of channels to @sums. */
 INLINE void
-mix_vectors (Sums *sums, Floats values[PIXELS][VECTORS], WEIGHTS const Weights *weights)
+mix_group (Sums *sums, const Sums *values, SHARED const Weights *weights)
 {
   UNROLLED (v, VECTORS) {
     UNROLLED (p, PIXELS)
-      add_weighted (sums, p, values[p][v].x, weights + v * LANES);
+      add_weighted (sums, p, values->vector[p][v].x, weights + v * LANES);
     UNROLLED (p, PIXELS)
-      add_weighted (sums, p, values[p][v].y, weights + v * LANES + 1);
+      add_weighted (sums, p, values->vector[p][v].y, weights + v * LANES + 1);
     UNROLLED (p, PIXELS)
-      add_weighted (sums, p, values[p][v].z, weights + v * LANES + 2);
+      add_weighted (sums, p, values->vector[p][v].z, weights + v * LANES + 2);
     UNROLLED (p, PIXELS)
-      add_weighted (sums, p, values[p][v].w, weights + v * LANES + 3);
+      add_weighted (sums, p, values->vector[p][v].w, weights + v * LANES + 3);
   }
 }
 
-/* Adds a group of the source's channels, from the block at @data on, to @sums. */
+/* A group of the source's channels from @block on, for the pixels from @first on. */
 INLINE void
-mix_group (Sums *sums, global const Floats *data, int width, const int *places,
-    WEIGHTS const Weights *weights)
+load_group (Sums *values, Tile tile, Tensor source, int first, int block)
 {
-  Floats values[PIXELS][VECTORS];
+  UNROLLED (p, PIXELS) {
+    int2 point = clamp (position (tile, first + p * SPACING), (int2) 0, tile.size - 1);
 
-  UNROLLED (v, VECTORS)
-    UNROLLED (p, PIXELS)
-      values[p][v] = data[places[p] + v * width];
-  mix_vectors (sums, values, weights);
+    UNROLLED (v, VECTORS)
+      values->vector[p][v] = source.data[locate (source, point.x, point.y, block + v)];
+  }
 }
 
+/* Each group of the source is on its way while the one before it is mixed. With @is_needed false,
+ * it only takes part in the barriers. */
 INLINE void
-mix_tile (Tile tile, Tensor source, WEIGHTS const Weights *weights)
+mix_tile (Tile tile, Tensor source, global const Weights *weights, bool is_needed)
 {
-  SHARED_OUT (first, SPACING) {
-    int places[PIXELS];
+  Sums next;
+
+#if AHEAD
+  load_group (&next, tile, source, get_local_id (0), 0);
+#endif
+  copy_weights (tile.weights, weights, is_needed ? group_rows (source.blocks * LANES) : 0);
+  barrier (SHARED_FENCE);
+  SHARED_OUT (first, is_needed ? SPACING : 0) {
     Sums sums;
 
-    UNROLLED (p, PIXELS) {
-      int2 point = clamp (position (tile, first + p * SPACING), (int2) 0, tile.size - 1);
+    if (!AHEAD || first != get_local_id (0))
+      load_group (&next, tile, source, first, 0);
+    start_sums (&sums, tile.weights);
+#pragma unroll 1
+    for (int block = 0; block < source.blocks; block += VECTORS) {
+      const Sums values = next;
 
-      places[p] = locate (source, point.x, point.y, 0);
-    }
-    start_sums (&sums, weights);
-#if AHEAD == 1
-    Floats next[PIXELS][VECTORS], values[PIXELS][VECTORS];
-    UNROLLED (v, VECTORS)
-      UNROLLED (p, PIXELS)
-        next[p][v] = source.data[places[p] + v * source.width];
-#pragma unroll 1
-    for (int block = 0; block < source.blocks; block += VECTORS) {
-      UNROLLED (v, VECTORS)
-        UNROLLED (p, PIXELS)
-          values[p][v] = next[p][v];
       if (block + VECTORS < source.blocks)
-      UNROLLED (v, VECTORS)
-        UNROLLED (p, PIXELS)
-          next[p][v] = source.data[places[p] + (block + VECTORS + v) * source.width];
-      mix_vectors (&sums, values, weights + 1 + block * LANES);
+        load_group (&next, tile, source, first, block + VECTORS);
+      mix_group (&sums, &values, tile.weights + 1 + block * LANES);
     }
-#else
-#pragma unroll 1
-    for (int block = 0; block < source.blocks; block += VECTORS) {
-      mix_group (&sums, source.data + block * source.width, source.width, places,
-          weights + 1 + block * LANES);
-    }
-#endif
     keep_mixed (tile, first, &sums);
   }
+  barrier (SHARED_FENCE);
 }
 
 /* Neighbouring work-items take two vectors of a quad, and then of the next quad. */
 INLINE void
-filter_tile (Tile tile, WEIGHTS const Weights *weights, int inputs, int group, const Targets *targets)
+filter_tile (Tile tile, const Unit *unit, int group)
 {
   const uint quads = QUADS_ACROSS * QUADS_DOWN;
 
@@ -179,64 +159,53 @@ filter_tile (Tile tile, WEIGHTS const Weights *weights, int inputs, int group, c
     uint v = item / 2 / quads * 2 + item % 2, index = item / 2 % quads;
     int2 corner = QUAD * (int2) (index % QUADS_ACROSS, index / QUADS_ACROSS);
     int2 point = tile.origin + 1 + corner;
-    local const Floats *rows[QUAD_REACH];
+    SHARED const Floats *rows[QUAD_REACH];
 
     if (!is_within (point, tile.size))
       continue;
     UNROLLED (y, QUAD_REACH)
-      rows[y] = tile.room->mixed + v * MIXED_STRIDE + (corner.y + y) * TILE_WIDTH;
+      rows[y] = tile.mixed + v * MIXED_STRIDE + (corner.y + y) * TILE_WIDTH;
 
-    Filter filter = load_filter (weights, inputs, v);
+    Filter filter = load_filter (tile.weights, unit->inputs, v);
     Quad quad = filter_quad (&filter, rows, corner.x);
-    store_quad (targets, tile.size, point.x, point.y, group * VECTORS + v, &quad);
+    store_quad (unit, point.x, point.y, group * VECTORS + v, &quad);
   }
 }
 
 kernel void
-run_unit (TENSOR (source), int groups, UNIT_ARGUMENTS)
+run_unit (global const Floats *restrict values, UNIT_ARGUMENTS, SHARED Weights *workspace)
 {
-  local Room room;
-  const int inputs = source_shape.z, group = (uint) get_group_id (0) % groups;
-  const Tile tile = open_tile (source_shape.xy, (uint) get_group_id (0) / groups, &room);
-  WEIGHTS const Weights *own = fetch_weights (
-      tile, 0, weights + first_row + group * group_rows (inputs), group_rows (inputs));
-  OPEN_TARGETS (targets);
+  OPEN_UNIT (unit);
+  const uint index = get_group_id (0), group = index % unit.groups;
+  const Tile tile = open_tile (unit.size, index / unit.groups, workspace, group_rows (unit.inputs));
 
-  barrier (CLK_LOCAL_MEM_FENCE);
-  mix_tile (tile, OPEN_TENSOR (source), own);
-  barrier (CLK_LOCAL_MEM_FENCE);
-  filter_tile (tile, own, inputs, group, &targets);
+  mix_tile (tile, open_tensor (values, unit.size, unit.inputs), weights_of (&unit, group), true);
+  filter_tile (tile, &unit, group);
 }
 
 INLINE void
-collect_tile (Tile tile, const Head *head, WEIGHTS const Weights *weights)
+collect_tile (Tile tile, const Head *head)
 {
   SHARED_OUT (cell, INNER_WIDTH * INNER_HEIGHT) {
     int2 corner = (int2) (cell % INNER_WIDTH, cell / INNER_WIDTH), point = tile.origin + 1 + corner;
-    local const Floats *rows[SIDE];
+    SHARED const Floats *rows[SIDE];
 
     UNROLLED (y, SIDE)
-      rows[y] = tile.room->mixed + (corner.y + y) * TILE_WIDTH;
+      rows[y] = tile.mixed + (corner.y + y) * TILE_WIDTH;
     if (is_within (point, tile.size))
-      collect_cell (head, weights, rows, corner.x, point.x, point.y);
+      collect_cell (head, tile.weights, rows, corner.x, point.x, point.y);
   }
 }
 
 kernel void
-run_heads (HEAD_ARGUMENTS)
+run_heads (HEAD_ARGUMENTS, SHARED Weights *workspace)
 {
-  local Room room;
   OPEN_HEAD (head);
-  const Tile tile = open_tile ((int2) (head.source.width, head.source.height), head.column, &room);
-  const bool is_needed = is_within (tile.origin + 1, tile.size);
-  WEIGHTS const Weights *own = fetch_weights (
-      tile, 0, head.weights, is_needed ? group_rows (head.source.blocks * LANES) : 0);
+  const int most_inputs = max (inputs.x, max (inputs.y, inputs.z));
+  const Tile tile = open_tile (head.source.size, head.column, workspace, group_rows (most_inputs));
 
-  barrier (CLK_LOCAL_MEM_FENCE);
-  if (is_needed)
-    mix_tile (tile, head.source, own);
-  barrier (CLK_LOCAL_MEM_FENCE);
-  collect_tile (tile, &head, own);
+  mix_tile (tile, head.source, head.weights, is_within (tile.origin + 1, tile.size));
+  collect_tile (tile, &head);
 }
 
 /* Black outside the picture. It does not branch, so that the loads can overlap. */
@@ -250,7 +219,7 @@ load_pixel (Plane picture, int2 point)
 }
 
 INLINE void
-run_stem (Sums *stem, Plane picture, Tile tile, int first, WEIGHTS const Weights *weights)
+run_stem (Sums *stem, Plane picture, Tile tile, int first, SHARED const Weights *weights)
 {
   uint pixels[PIXELS][TAPS];
 
@@ -272,30 +241,28 @@ run_stem (Sums *stem, Plane picture, Tile tile, int first, WEIGHTS const Weights
   }
 }
 
-/* The stem and the unit after it. @size is that of the stem's result. */
+/* The stem and the unit after it. */
 kernel void
-run_first_unit (INPUT (picture), int2 size, global Candidates *found, int groups, UNIT_ARGUMENTS)
+run_first_unit (INPUT (picture), global Candidates *found, UNIT_ARGUMENTS, SHARED Weights *workspace)
 {
-  local Room room;
-  const int group = (uint) get_group_id (0) % groups;
-  const Tile tile = open_tile (size, (uint) get_group_id (0) / groups, &room);
-  WEIGHTS const Weights *stem_weights = fetch_weights (tile, 0, weights, STEM_ROWS);
-  WEIGHTS const Weights *own = fetch_weights (
-      tile, STEM_ROWS, weights + first_row + group * group_rows (GROUP), group_rows (GROUP));
   OPEN (picture);
-  OPEN_TARGETS (targets);
+  OPEN_UNIT (unit);
+  const uint index = get_group_id (0), group = index % unit.groups, rows = group_rows (GROUP);
+  const Tile tile = open_tile (unit.size, index / unit.groups, workspace, rows + STEM_ROWS);
 
-  barrier (CLK_LOCAL_MEM_FENCE);
+  copy_weights (tile.weights, weights_of (&unit, group), rows);
+  copy_weights (tile.weights + rows, weights, STEM_ROWS);
+  barrier (SHARED_FENCE);
   SHARED_OUT (first, SPACING) {
     Sums stem, sums;
 
-    run_stem (&stem, picture, tile, first, stem_weights);
+    run_stem (&stem, picture, tile, first, tile.weights + rows);
     rectify (&stem);
-    start_sums (&sums, own);
-    mix_vectors (&sums, stem.vector, own + 1);
+    start_sums (&sums, tile.weights);
+    mix_group (&sums, &stem, tile.weights + 1);
     keep_mixed (tile, first, &sums);
   }
-  barrier (CLK_LOCAL_MEM_FENCE);
-  filter_tile (tile, own, GROUP, group, &targets);
+  barrier (SHARED_FENCE);
+  filter_tile (tile, &unit, group);
   forget_candidates (found);
 }

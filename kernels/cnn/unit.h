@@ -25,24 +25,37 @@ typedef struct {
   Floats vector[PIXELS][VECTORS];
 } Sums;
 
-/* Where a unit's results go. A tensor that is not wanted has no blocks. */
 typedef struct {
+  int2 size;
+  int inputs, groups; /* whole groups of channels come in too */
+  global const Weights *weights; /* of the first group */
   Tensor plain, pooled, lateral, merged;
-} Targets;
+} Unit;
 
+/* Every argument adds to the cost of a launch, so the numbers come as one. */
 #define UNIT_ARGUMENTS \
-  global const Weights *restrict weights, int first_row, TENSOR (plain), \
-      TENSOR (pooled), TENSOR (lateral), TENSOR (merged)
+  global const Weights *restrict weights, global Floats *restrict plain, \
+      global Floats *restrict pooled, global const Floats *restrict lateral, \
+      global Floats *restrict merged, int8 shape
 
-#define OPEN_TARGETS(name) \
-  const Targets name = { OPEN_TENSOR (plain), OPEN_TENSOR (pooled), OPEN_TENSOR (lateral), \
-    OPEN_TENSOR (merged) }
+#define OPEN_UNIT(name) \
+  const Unit name = { shape.s01, shape.s2, shape.s3, weights + shape.s4, \
+    open_tensor (plain, shape.s01, shape.s3 * GROUP), \
+    open_tensor (pooled, shape.s01 >> 1, shape.s3 * GROUP), \
+    open_tensor (lateral, shape.s01 << 1, shape.s3 * GROUP), \
+    open_tensor (merged, shape.s01 << 1, shape.s3 * GROUP) }
 
 /* The rows of weights of one group. */
 INLINE int
 group_rows (int inputs)
 {
   return 1 + inputs + 1 + TAPS;
+}
+
+INLINE global const Weights *
+weights_of (const Unit *unit, int group)
+{
+  return unit->weights + group * group_rows (unit->inputs);
 }
 
 INLINE void
@@ -110,36 +123,43 @@ filter_quad (const Filter *filter, MIXED const Floats *const *rows, int column)
   return quad;
 }
 
-/* Enlarges pixel (x, y) to 2x2, and adds it to the lateral tensor. */
+/* Enlarges the quad, and adds it to the lateral tensor. The loads all come first, since a compiler
+ * does not move them ahead of a store. */
 INLINE void
-store_merged (const Targets *targets, int x, int y, int block, Floats value)
+store_merged (const Unit *unit, int x, int y, int block, const Quad *quad)
 {
-  UNROLLED (j, QUAD)
-    UNROLLED (i, QUAD) {
-      int place = locate (targets->merged, QUAD * x + i, QUAD * y + j, block);
+  const int width = x + 1 < unit->size.x ? 2 * QUAD : QUAD;
 
-      targets->merged.data[place] = targets->lateral.data[place] + value;
-    }
+  UNROLLED (j, QUAD) {
+    Floats sums[2][2 * QUAD];
+
+    if (y + j == unit->size.y)
+      break;
+    UNROLLED (k, 2)
+      UNROLLED (i, 2 * QUAD)
+        sums[k][i] = quad->at[j][i / 2] +
+            unit->lateral.data[locate (unit->lateral, 2 * x + (i < width ? i : 0), 2 * (y + j) + k, block)];
+    UNROLLED (k, 2)
+      UNROLLED (i, 2 * QUAD)
+        if (i < width)
+          unit->merged.data[locate (unit->merged, 2 * x + i, 2 * (y + j) + k, block)] = sums[k][i];
+  }
 }
 
-/* The quad's first pixel is (x, y), in a tensor of @size. Only sizes that are even get pooled. */
+/* The quad's first pixel is (x, y). Only sizes that are even get pooled. */
 INLINE void
-store_quad (const Targets *targets, int2 size, int x, int y, int block, const Quad *quad)
+store_quad (const Unit *unit, int x, int y, int block, const Quad *quad)
 {
-  if (targets->pooled.blocks) {
-    targets->pooled.data[locate (targets->pooled, x >> 1, y >> 1, block)] = greater (
+  if (unit->pooled.data) {
+    unit->pooled.data[locate (unit->pooled, x >> 1, y >> 1, block)] = greater (
         greater (quad->at[0][0], quad->at[0][1]), greater (quad->at[1][0], quad->at[1][1]));
   }
-  if (targets->plain.blocks) {
+  if (unit->plain.data) {
     UNROLLED (j, QUAD)
       UNROLLED (i, QUAD)
-        if (x + i < size.x && y + j < size.y)
-          targets->plain.data[locate (targets->plain, x + i, y + j, block)] = quad->at[j][i];
+        if (x + i < unit->size.x && y + j < unit->size.y)
+          unit->plain.data[locate (unit->plain, x + i, y + j, block)] = quad->at[j][i];
   }
-  if (targets->merged.blocks) {
-    UNROLLED (j, QUAD)
-      UNROLLED (i, QUAD)
-        if (x + i < size.x && y + j < size.y)
-          store_merged (targets, x + i, y + j, block, quad->at[j][i]);
-  }
+  if (unit->merged.data)
+    store_merged (unit, x, y, block, quad);
 }
