@@ -40,9 +40,8 @@ typedef struct {
 INLINE Tile
 open_tile (int2 size, int column, SHARED Weights *workspace, int rows)
 {
-#if !LOCAL_WORKSPACE
-  workspace += (get_group_id (1) * get_num_groups (0) + get_group_id (0)) * (MIXED_STRIDE + rows);
-#endif
+  workspace += WORKSPACE_SLOT * (MIXED_STRIDE + rows);
+
   Tile tile = { (int2) (column * INNER_WIDTH, get_group_id (1) * INNER_HEIGHT) - 1, size,
     (SHARED Floats *) workspace, workspace + MIXED_STRIDE };
 

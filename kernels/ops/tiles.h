@@ -52,7 +52,7 @@ open_tile (Plane source, Plane target, int plane, global const uchar *black_rows
   int x = get_group_id (0) * tiling.s0;
   int y = (get_group_id (1) - (plane == 0 ? 0 : plane == 1 ? tiling.s2 : tiling.s3)) * tiling.s1;
   int columns = clamp (row_length (target) - x, 0, tiling.s0);
-  size_t slot = LOCAL_WORKSPACE ? 0 : get_group_id (1) * get_num_groups (0) + get_group_id (0);
+  size_t slot = WORKSPACE_SLOT;
   Tile tile = { source, target, plane, x, y, columns,
     columns > 0 ? min (target.height - y, tiling.s1) : 0, tiling.s4, black_rows + plane * tiling.s5,
     (SHARED uchar *) workspace + slot * tiling.s6 };

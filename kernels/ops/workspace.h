@@ -8,3 +8,7 @@
 #define SHARED global
 #define SHARED_FENCE CLK_GLOBAL_MEM_FENCE
 #endif
+
+/* How many other groups' workspaces come before this one's. */
+#define WORKSPACE_SLOT \
+  (LOCAL_WORKSPACE ? 0 : get_group_id (1) * get_num_groups (0) + get_group_id (0))
