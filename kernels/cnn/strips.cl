@@ -132,7 +132,9 @@ mix_row (MixedRow mixed, Tensor source, Strip strip, int y, global const Weights
       if (block % turns == turn)
         UNROLLED (p, PIXELS)
           fetch_early ((global const uchar *) (blocks + source.blocks * source.size.x + p));
-      UNROLLED (lane, LANES)
+      /* Unrolled further, it is no faster, and takes half a second longer to build. */
+#pragma unroll 2
+      for (int lane = 0; lane < LANES; lane++)
         UNROLLED (p, PIXELS)
           add_weighted (&sums, p, blocks[p].lane[lane], weights + 1 + block * LANES + lane);
     }

@@ -209,10 +209,10 @@ def test_finds_the_faces_in_a_camera_frame(properties):
     assert (overlaps(faces[BOX], by_cascade).max(axis=1) > 0.5).all()
 
 
-def clip(path, step):
+def clip(path):
     capture = cv2.VideoCapture(str(path))
     frames = itertools.takewhile(lambda read: read[0], (capture.read() for _ in itertools.count()))
-    return [bgr[..., ::-1] for _, bgr in itertools.islice(frames, 0, None, step)]
+    return [bgr[..., ::-1] for _, bgr in frames]
 
 
 def compare_with_opencv(pictures, format):
@@ -245,4 +245,4 @@ def test_agrees_with_opencv_on_photos(format, opencv):
 @pytest.mark.parametrize("format", ["RGB", "NV12"])
 def test_agrees_with_opencv_on_clips(format, opencv):
     paths = sorted(EXTRA_DATA.glob("video/*.m*"))
-    compare_with_opencv([rgb for path in paths for rgb in clip(path, 10)], format)
+    compare_with_opencv([rgb for path in paths for rgb in clip(path)], format)
