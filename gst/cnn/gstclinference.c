@@ -7,10 +7,12 @@
 #define GROUP GST_CL_NETWORK_GROUP
 #define RIM 2 /* the columns and rows of a tile that only feed the filter */
 
-#define TILE_WIDTH knob ("YW", 16)
-#define TILE_HEIGHT knob ("YH", 16)
-#define TILE_PIXELS_PER_ITEM knob ("YP", 2)
+/* On a GPU: see kernels/cnn/tiles.cl. */
+#define TILE_WIDTH 16
+#define TILE_HEIGHT 16
+#define PIXELS_PER_ITEM 2
 
+/* On a CPU: see kernels/cnn/strips.cl. */
 #define STRIP_WIDTH 66
 #define STRIP_GROUPS 4
 
@@ -53,14 +55,6 @@ typedef struct {
   GstCLStorage *found;
 } Run;
 
-static GHashTable *knobs;
-static gint
-knob (const gchar *name, gint value)
-{
-  const gchar *text = g_hash_table_lookup (knobs, name);
-  return text ? atoi (text) : value;
-}
-
 static gsize
 count_pixels (const Run *run, gint stride)
 {
@@ -70,7 +64,8 @@ count_pixels (const Run *run, gint stride)
 static gsize
 measure_tensor (const Run *run, const GstCLTensor *tensor)
 {
-  return count_pixels (run, tensor->stride) * gst_cl_network_pad_channels (tensor->channels) * sizeof (gfloat);
+  return count_pixels (run, tensor->stride) * gst_cl_network_pad_channels (tensor->channels) *
+      sizeof (gfloat);
 }
 
 static Slot **
@@ -111,7 +106,8 @@ allocate (Run *run)
   }
   for (guint i = 0; i < run->n_slots; i++) {
     if (run->slots[i].size + SLACK > MIN (device->max_allocation, G_MAXINT)) {
-      gst_cl_job_fail (run->job, "The device has no room to run the model on so large a frame: set max-working-size");
+      gst_cl_job_fail (run->job,
+          "The device has no room to run the model on so large a frame: set max-working-size");
     }
     run->slots[i].storage = gst_cl_job_scratch (run->job, run->slots[i].size + SLACK);
   }
@@ -126,15 +122,15 @@ static GstCLKernel *
 new_kernel (const Run *run, const gchar *name)
 {
   gboolean has_tiles = gst_cl_job_get_device (run->job)->gpu_shapes;
-  GstCLKernel *kernel = gst_cl_kernel_new (run->job, has_tiles ? "cnn/tiles.cl" : "cnn/strips.cl", name);
+  GstCLKernel *kernel =
+      gst_cl_kernel_new (run->job, has_tiles ? "cnn/tiles.cl" : "cnn/strips.cl", name);
 
   gst_cl_kernel_set_lanes (kernel, 4, GROUP);
   gst_cl_kernel_define (kernel, "GROUP", GROUP);
   if (has_tiles) {
-    gst_cl_kernel_define (kernel, "AHEAD", knob ("YA", 1));
     gst_cl_kernel_define (kernel, "TILE_WIDTH", TILE_WIDTH);
     gst_cl_kernel_define (kernel, "TILE_HEIGHT", TILE_HEIGHT);
-    gst_cl_kernel_define (kernel, "PIXELS", TILE_PIXELS_PER_ITEM);
+    gst_cl_kernel_define (kernel, "PIXELS", PIXELS_PER_ITEM);
   } else {
     gst_cl_kernel_define (kernel, "TILE_WIDTH", STRIP_WIDTH);
     gst_cl_kernel_define (kernel, "TILE_GROUPS", STRIP_GROUPS);
@@ -155,7 +151,7 @@ launch_tiles (const Run *run, GstCLKernel *kernel, gint stride, gint parts, gint
 {
   gint pixels = TILE_WIDTH * TILE_HEIGHT;
 
-  gst_cl_kernel_set_group (kernel, pixels / TILE_PIXELS_PER_ITEM, 1);
+  gst_cl_kernel_set_group (kernel, pixels / PIXELS_PER_ITEM, 1);
   gst_cl_run_in_workspaces (run->job, kernel, (gsize) (pixels + 1 + rows) * GROUP * sizeof (gfloat),
       gst_cl_cover (run->width / stride, TILE_WIDTH - RIM) * parts,
       gst_cl_cover (run->height / stride, TILE_HEIGHT - RIM));
@@ -197,7 +193,8 @@ run_unit (Run *run, const GstCLUnit *unit, const GstCLPlane *picture)
     launch_tiles (run, kernel, unit->stride, groups,
         gst_cl_unit_count_rows (unit) + (unit->source ? 0 : GST_CL_NETWORK_STEM_ROWS));
   } else {
-    launch_strips (run, kernel, unit->stride, unit->source ? gst_cl_cover (groups, STRIP_GROUPS) : groups);
+    launch_strips (
+        run, kernel, unit->stride, unit->source ? gst_cl_cover (groups, STRIP_GROUPS) : groups);
   }
 }
 
@@ -272,23 +269,9 @@ gst_cl_infer (GstCLJob *job, const GstCLNetwork *network, GstCLStorage *weights,
     .height = GST_ROUND_UP_N (picture->height, GST_CL_NETWORK_MAX_STRIDE),
   };
 
-  if (gst_cl_job_is_first (job)) {
-    const gchar *names[] = { "YW", "YH", "YP", "YA", "YT" };
-    knobs = g_hash_table_new (g_str_hash, g_str_equal);
-    for (int i = 0; i < 5; i++)
-      g_hash_table_insert (knobs, (gpointer) names[i], g_strdup (g_getenv (names[i])));
-  }
-  static gint64 t3, sum[3], n;
-  gint64 t0 = g_get_monotonic_time ();
   allocate (&run);
   for (guint i = 0; i < network->n_units; i++)
     run_unit (&run, &network->units[i], picture);
   run_heads (&run, threshold);
-  gint64 t1 = g_get_monotonic_time ();
-  GArray *r = read_candidates (&run);
-  gint64 t2 = g_get_monotonic_time ();
-  if (t2 - t3 < 600) { sum[0] += t0 - t3; sum[1] += t1 - t0; sum[2] += t2 - t1; n++; }
-  if (n == 150) { if (knob ("YT", 0)) g_printerr ("between %ld enqueue %ld wait %ld\n", sum[0] / n, sum[1] / n, sum[2] / n); n = sum[0] = sum[1] = sum[2] = 0; }
-  t3 = t2;
-  return r;
+  return read_candidates (&run);
 }

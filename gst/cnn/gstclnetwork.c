@@ -91,7 +91,8 @@ init_unit (Reader *reader, GstCLUnit *unit, guint index, GstCLTensor *source, gi
   if (source)
     source->last_reader = MAX (source->last_reader, index);
   g_array_set_size (weights,
-      unit->first_row + gst_cl_network_pad_channels (channels) / GROUP * gst_cl_unit_count_rows (unit));
+      unit->first_row +
+          gst_cl_network_pad_channels (channels) / GROUP * gst_cl_unit_count_rows (unit));
 }
 
 /* Makes the two layers the channels of @unit from @first on. */
@@ -217,7 +218,8 @@ read_unit (Reader *reader, const Onnx__Node *relu)
   if (unit || !read_pair (reader, relu, &pair))
     return unit;
   if (network->n_units == GST_CL_NETWORK_MAX_UNITS)
-    return REFUSE (reader, relu, "the limit of %u pairs of convolutions is passed", network->n_units);
+    return REFUSE (
+        reader, relu, "the limit of %u pairs of convolutions is passed", network->n_units);
 
   unit = &network->units[network->n_units];
   init_unit (reader, unit, network->n_units++, pair.source, pair.mix.outputs);
@@ -330,13 +332,14 @@ read_head (Reader *reader, GstCLUnit *head, gint stride)
     if (!read_pair (reader, node, &pair))
       return FALSE;
     if (!pair.source || pair.source->stride != stride || pair.mix.outputs != outputs[i].channels) {
-      return gst_cl_onnx_fail (reader->error, node, "the shape must be %d channels at a stride of %d",
-          outputs[i].channels, stride);
+      return gst_cl_onnx_fail (reader->error, node,
+          "the shape must be %d channels at a stride of %d", outputs[i].channels, stride);
     }
     if (i == 0)
       init_unit (reader, head, G_MAXUINT, pair.source, GROUP);
     if (pair.source != head->source) {
-      return gst_cl_onnx_fail (reader->error, node, "a level whose outputs have different inputs is unsupported");
+      return gst_cl_onnx_fail (
+          reader->error, node, "a level whose outputs have different inputs is unsupported");
     }
     set_weights (reader, head, outputs[i].first, &pair.mix, &pair.filter);
   }
@@ -375,7 +378,8 @@ gst_cl_network_parse (GBytes *bytes, GError **error)
   g_autoptr (GHashTable) sums = g_hash_table_new (NULL, NULL);
   Reader reader = { .onnx = onnx, .network = self, .units = units, .sums = sums, .error = error };
 
-  self->weights = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (Row)), GST_CL_NETWORK_STEM_ROWS);
+  self->weights =
+      g_array_set_size (g_array_new (FALSE, TRUE, sizeof (Row)), GST_CL_NETWORK_STEM_ROWS);
   for (gint level = 0; level < GST_CL_NETWORK_LEVELS; level++) {
     if (!read_head (&reader, &self->heads[level], GST_CL_NETWORK_STRIDE (level)))
       return NULL;

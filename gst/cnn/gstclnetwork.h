@@ -15,7 +15,7 @@
 #define GST_CL_NETWORK_MAX_UNITS 64
 
 /* The rows of weights of the stem. */
-#define GST_CL_NETWORK_STEM_ROWS 28
+#define GST_CL_NETWORK_STEM_ROWS (1 + 3 * 3 * 3)
 
 /* The cells of the levels are 8, 16 and 32 pixels wide. */
 #define GST_CL_NETWORK_LEVELS 3

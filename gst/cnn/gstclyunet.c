@@ -112,7 +112,7 @@ compare_candidates (gconstpointer first, gconstpointer second)
 static gfloat
 tame (gfloat coordinate)
 {
-  return fmaxf (fminf (coordinate, MAX_COORDINATE), -MAX_COORDINATE);
+  return coordinate < MAX_COORDINATE ? MAX (coordinate, -MAX_COORDINATE) : MAX_COORDINATE;
 }
 
 static Box

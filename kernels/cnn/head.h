@@ -39,8 +39,8 @@ typedef struct {
 #define OPEN_HEAD(name) \
   const int level = (uint) get_group_id (0) % LEVELS; \
   const Head name = { level, (uint) get_group_id (0) / LEVELS, \
-    open_tensor (BY_LEVEL (fine, middle, coarse), size >> level, \
-        BY_LEVEL (inputs.x, inputs.y, inputs.z)), \
+    open_tensor ( \
+        BY_LEVEL (fine, middle, coarse), size >> level, BY_LEVEL (inputs.x, inputs.y, inputs.z)), \
     weights + BY_LEVEL (first_rows.x, first_rows.y, first_rows.z), threshold, least_logit, found }
 
 /* The first unit does this on the side, which saves a command. */
@@ -52,7 +52,8 @@ forget_candidates (global Candidates *found)
 }
 
 INLINE Floats
-filter_cell (const Head *head, WEIGHTS const Weights *weights, MIXED const Floats *const *rows, int column, int v)
+filter_cell (const Head *head, WEIGHTS const Weights *weights, MIXED const Floats *const *rows,
+    int column, int v)
 {
   const Filter filter = load_filter (weights, head->source.blocks * LANES, v);
   Floats sum = filter.bias;
@@ -64,7 +65,8 @@ filter_cell (const Head *head, WEIGHTS const Weights *weights, MIXED const Float
 
 /* @rows are the first vectors of the mixed values, from above the left neighbour of (x, y) on. */
 INLINE void
-collect_cell (const Head *head, WEIGHTS const Weights *weights, MIXED const Floats *const *rows, int column, int x, int y)
+collect_cell (const Head *head, WEIGHTS const Weights *weights, MIXED const Floats *const *rows,
+    int column, int x, int y)
 {
   const Floats first = filter_cell (head, weights, rows, column, 0);
   float class = first.s0, object = first.s1;
@@ -83,5 +85,6 @@ collect_cell (const Head *head, WEIGHTS const Weights *weights, MIXED const Floa
   candidate->y = y;
   candidate->score = score;
   UNROLLED (v, VECTORS)
-    STORE (Floats, global, candidate->values + v * LANES, filter_cell (head, weights, rows, column, v));
+    STORE (Floats, global, candidate->values + v * LANES,
+        filter_cell (head, weights, rows, column, v));
 }

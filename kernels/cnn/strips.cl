@@ -116,27 +116,35 @@ finish_row (MixedRow *ring, Strip strip, int y, const Unit *unit, int group)
   }
 }
 
+/* Adds a group of channels to @sums. */
+INLINE void
+mix_group (Sums *sums, global const Block *pixels, global const Weights *weights)
+{
+  /* Unrolled further, it is no faster, and takes half a second longer to build. */
+#pragma unroll 2
+  for (int lane = 0; lane < LANES; lane++)
+    UNROLLED (p, PIXELS)
+      add_weighted (sums, p, pixels[p].lane[lane], weights + lane);
+}
+
 /* The last pixels may lie beyond the row, and beyond the tensor, which has room for that. The
  * @turns calls for a row share the fetching of the next one. */
 INLINE void
-mix_row (MixedRow mixed, Tensor source, Strip strip, int y, global const Weights *weights, int turn, int turns)
+mix_row (MixedRow mixed, Tensor source, Strip strip, int y, global const Weights *weights, int turn,
+    int turns)
 {
   for (int column = strip.start; has_row (strip, y) && column < strip.end; column += PIXELS) {
-    int place = locate (source, strip.left - 1 + column, y, 0);
+    int x = strip.left - 1 + column;
     Sums sums;
 
     start_sums (&sums, weights);
     for (int block = 0; block < source.blocks; block++) {
-      global const Block *blocks = (global const Block *) source.data + place + block * source.size.x;
+      global const Floats *pixels = source.data + locate (source, x, y, block);
 
       if (block % turns == turn)
         UNROLLED (p, PIXELS)
-          fetch_early ((global const uchar *) (blocks + source.blocks * source.size.x + p));
-      /* Unrolled further, it is no faster, and takes half a second longer to build. */
-#pragma unroll 2
-      for (int lane = 0; lane < LANES; lane++)
-        UNROLLED (p, PIXELS)
-          add_weighted (&sums, p, blocks[p].lane[lane], weights + 1 + block * LANES + lane);
+          fetch_early ((global const uchar *) (pixels + source.blocks * source.size.x + p));
+      mix_group (&sums, (global const Block *) pixels, weights + 1 + block * LANES);
     }
     keep_mixed (mixed, column, &sums);
   }
@@ -148,14 +156,16 @@ run_unit (global const Floats *restrict values, UNIT_ARGUMENTS)
 {
   OPEN_UNIT (unit);
   const Tensor source = open_tensor (values, unit.size, unit.inputs);
-  const int parts = cover (unit.groups, TILE_GROUPS), first = get_global_id (0) % parts * TILE_GROUPS;
+  const int parts = cover (unit.groups, TILE_GROUPS);
+  const int first = get_global_id (0) % parts * TILE_GROUPS;
   const int turns = min (TILE_GROUPS, unit.groups - first);
   const Strip strip = open_strip (unit.size, get_global_id (0) / parts);
   MixedRow rings[TILE_GROUPS][QUAD_REACH];
 
   for (int y = strip.top - 1; y <= strip.bottom; y++) {
     for (int turn = 0; turn < turns; turn++) {
-      mix_row (rings[turn][ring_slot (y)], source, strip, y, weights_of (&unit, first + turn), turn, turns);
+      mix_row (rings[turn][ring_slot (y)], source, strip, y, weights_of (&unit, first + turn), turn,
+          turns);
       finish_row (rings[turn], strip, y, &unit, first + turn);
     }
   }
@@ -235,7 +245,8 @@ mix_stem_row (MixedRow mixed, const Line *lines, Strip strip, int y,
 #pragma nounroll
     for (int channel = 0; channel < GROUP; channel++) {
       UNROLLED (p, PIXELS)
-        add_weighted (&sums, p, ((const Block *) stem.vector[p])->lane[channel], weights + 1 + channel);
+        add_weighted (
+            &sums, p, ((const Block *) stem.vector[p])->lane[channel], weights + 1 + channel);
     }
     keep_mixed (mixed, column, &sums);
   }

@@ -124,15 +124,14 @@ mix_tile (Tile tile, Tensor source, global const Weights *weights, bool is_neede
 {
   Sums next;
 
-#if AHEAD
   load_group (&next, tile, source, get_local_id (0), 0);
-#endif
   copy_weights (tile.weights, weights, is_needed ? group_rows (source.blocks * LANES) : 0);
   barrier (SHARED_FENCE);
-  SHARED_OUT (first, is_needed ? SPACING : 0) {
+  SHARED_OUT (first, is_needed ? SPACING : 0)
+  {
     Sums sums;
 
-    if (!AHEAD || first != get_local_id (0))
+    if (first != get_local_id (0))
       load_group (&next, tile, source, first, 0);
     start_sums (&sums, tile.weights);
 #pragma unroll 1
@@ -154,7 +153,8 @@ filter_tile (Tile tile, const Unit *unit, int group)
 {
   const uint quads = QUADS_ACROSS * QUADS_DOWN;
 
-  SHARED_OUT (item, quads * VECTORS) {
+  SHARED_OUT (item, quads * VECTORS)
+  {
     uint v = item / 2 / quads * 2 + item % 2, index = item / 2 % quads;
     int2 corner = QUAD * (int2) (index % QUADS_ACROSS, index / QUADS_ACROSS);
     int2 point = tile.origin + 1 + corner;
@@ -185,7 +185,8 @@ run_unit (global const Floats *restrict values, UNIT_ARGUMENTS, SHARED Weights *
 INLINE void
 collect_tile (Tile tile, const Head *head)
 {
-  SHARED_OUT (cell, INNER_WIDTH * INNER_HEIGHT) {
+  SHARED_OUT (cell, INNER_WIDTH * INNER_HEIGHT)
+  {
     int2 corner = (int2) (cell % INNER_WIDTH, cell / INNER_WIDTH), point = tile.origin + 1 + corner;
     SHARED const Floats *rows[SIDE];
 
@@ -242,7 +243,8 @@ run_stem (Sums *stem, Plane picture, Tile tile, int first, SHARED const Weights 
 
 /* The stem and the unit after it. */
 kernel void
-run_first_unit (INPUT (picture), global Candidates *found, UNIT_ARGUMENTS, SHARED Weights *workspace)
+run_first_unit (
+    INPUT (picture), global Candidates *found, UNIT_ARGUMENTS, SHARED Weights *workspace)
 {
   OPEN (picture);
   OPEN_UNIT (unit);
@@ -252,7 +254,8 @@ run_first_unit (INPUT (picture), global Candidates *found, UNIT_ARGUMENTS, SHARE
   copy_weights (tile.weights, weights_of (&unit, group), rows);
   copy_weights (tile.weights + rows, weights, STEM_ROWS);
   barrier (SHARED_FENCE);
-  SHARED_OUT (first, SPACING) {
+  SHARED_OUT (first, SPACING)
+  {
     Sums stem, sums;
 
     run_stem (&stem, picture, tile, first, tile.weights + rows);

@@ -3,7 +3,7 @@
  *
  * A unit's output channels are computed in groups of GROUP, which do not depend on each other.
  * Mixed values never reach global memory: they wait for the filter in the address space MIXED,
- * with the vectors of a pixel MIXED_STRIDE apart.
+ * with the vectors of a pixel MIXED_STRIDE apart. The weights are read from the space WEIGHTS.
  * PIXELS pixels are mixed at once, so that each weight that is loaded serves several. */
 
 #include "cnn/tensor.h"
@@ -138,7 +138,8 @@ store_merged (const Unit *unit, int x, int y, int block, const Quad *quad)
     UNROLLED (k, 2)
       UNROLLED (i, 2 * QUAD)
         sums[k][i] = quad->at[j][i / 2] +
-            unit->lateral.data[locate (unit->lateral, 2 * x + (i < width ? i : 0), 2 * (y + j) + k, block)];
+            unit->lateral
+                .data[locate (unit->lateral, 2 * x + (i < width ? i : 0), 2 * (y + j) + k, block)];
     UNROLLED (k, 2)
       UNROLLED (i, 2 * QUAD)
         if (i < width)
