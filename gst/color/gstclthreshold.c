@@ -132,8 +132,9 @@ run (GstCLJob *job)
   const Settings *settings = gst_cl_job_get_settings (job);
   const GstCLImage *input = gst_cl_job_input (job);
   gboolean reads_rgb = settings->per_channel || gst_cl_format_is_rgb (&input->format);
-  const GstCLPlane *luma = settings->otsu || !reads_rgb ? gst_cl_job_luma (job, input) : NULL;
-  guint threshold = settings->otsu ? find_threshold (job, luma) : settings->threshold;
+  const GstCLPlane *source =
+      settings->otsu || !reads_rgb ? gst_cl_job_luma (job, input) : input->planes;
+  guint threshold = settings->otsu ? find_threshold (job, source) : settings->threshold;
 
   if (settings->per_channel) {
     GstCLFormat rgb = gst_cl_format_as_rgb (&input->format);
@@ -141,7 +142,7 @@ run (GstCLJob *job)
     apply (job, gst_cl_job_image_as (job, input, &rgb)->planes,
         gst_cl_job_output_as (job, &rgb)->planes, threshold);
   } else {
-    apply (job, luma ? luma : input->planes, gst_cl_job_grey_output (job), threshold);
+    apply (job, source, gst_cl_job_grey_output (job), threshold);
   }
 }
 

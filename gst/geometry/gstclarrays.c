@@ -133,14 +133,21 @@ parse_npy (GPtrArray *arrays, const guint8 *data, gsize size, GError **error)
   GstCLArray shape = { "", sizes[y], sizes[x], sizes[c], type[1] != 'f' };
   GstCLArray *array = add_array (arrays, &shape, (size - start - length) / bytes, error);
 
-  for (gsize i = 0; array && i < count_values (array); i++) {
-    gsize pixel = i / sizes[c];
-    gsize index =
-        pixel / sizes[x] * steps[y] + pixel % sizes[x] * steps[x] + i % sizes[c] * steps[c];
+  if (!array)
+    return FALSE;
 
-    array->values[i] = read_npy_value (data + start + length + index * bytes, type);
+  gfloat *value = array->values;
+
+  for (gint row = 0; count_values (array) && row < shape.rows; row++) {
+    for (gint column = 0; column < shape.columns; column++) {
+      for (gint channel = 0; channel < shape.channels; channel++) {
+        gsize index = row * steps[y] + column * steps[x] + channel * steps[c];
+
+        *value++ = read_npy_value (data + start + length + index * bytes, type);
+      }
+    }
   }
-  return array != NULL;
+  return TRUE;
 }
 
 /* Reads the list at @text, and moves past it. */

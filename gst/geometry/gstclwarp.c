@@ -115,9 +115,8 @@ gst_cl_warp (GstCLJob *job, const GstCLWarp *warp)
   const GstCLImage *source = gst_cl_job_planar (job, gst_cl_job_input (job));
   const GstCLImage *target = gst_cl_job_planar_output (job);
   const GstCLPlane *first = &target->planes[0];
-  gint run = device->native_vectors ? GST_CL_MAP_RUN
-      : knob ("W_NARROW", 0)        ? 1
-                                    : 4 / first->channels;
+  gint narrow = knob ("W_NARROW", 1);
+  gint run = device->native_vectors ? GST_CL_MAP_RUN : narrow ? 1 : 4 / first->channels;
   gint rows = knob ("W_ROWS", device->gpu_shapes ? 2 : 32);
   GstCLKernel *kernel = gst_cl_kernel_new (job, "geometry/warp.cl", "warp");
 
@@ -125,7 +124,7 @@ gst_cl_warp (GstCLJob *job, const GstCLWarp *warp)
   gst_cl_kernel_define (kernel, "MAPPING", (gint) warp->mapping);
   gst_cl_kernel_define (kernel, "TAPS", 1 << warp->sampling.interpolation);
   gst_cl_kernel_define (kernel, "ROWS", rows);
-  gst_cl_kernel_define (kernel, "NARROW", knob ("W_NARROW", 0));
+  gst_cl_kernel_define (kernel, "NARROW", narrow);
   gst_cl_kernel_add_planes (kernel, source, target);
   add_mappings (kernel, warp, source, target);
   add_table (kernel, warp);
@@ -133,7 +132,7 @@ gst_cl_warp (GstCLJob *job, const GstCLWarp *warp)
 
   /* Squarish pieces of the output read squarish pieces of the input, at any angle. */
   if (device->gpu_shapes)
-    gst_cl_kernel_set_group (kernel, knob ("W_GX", 16), knob ("W_GY", 8));
+    gst_cl_kernel_set_group (kernel, knob ("W_GX", 32), knob ("W_GY", 8));
   gst_cl_kernel_set_tile (kernel, CPU_TILE_WIDTH / run, 1);
 
   /* The runs of two-channel chroma are half as long, but so are its rows. */

@@ -6,12 +6,6 @@
 #define CPU_TILE_WIDTH 512
 #define CPU_TILE_HEIGHT 64
 
-static gint
-knob (const gchar *name, gint value) // KNOB
-{
-  return g_getenv (name) ? atoi (g_getenv (name)) : value;
-}
-
 static GstCLImage
 as_bytes (const GstCLImage *image)
 {
@@ -31,14 +25,14 @@ gst_cl_flip_image (GstCLJob *job, const GstCLImage *source, const GstCLImage *ta
   GstCLKernel *kernel = gst_cl_kernel_new (job, "ops/flip.cl", transposed ? "turn" : "mirror");
   gint spacing = first->channels == 3 ? 4 : first->channels;
   gint lanes = gst_cl_kernel_set_lanes (
-      kernel, spacing >= 4 ? 16 : knob ("F_LANES", 4), transposed && spacing < 4 ? 16 : 64);
+      kernel, spacing >= 4 || !transposed ? 16 : 8, transposed && spacing < 4 ? 16 : 64);
   gint side = lanes % spacing ? lanes / 4 : lanes / spacing;
 
   gst_cl_kernel_add_planes (kernel, &from, &to);
   gst_cl_kernel_add_int (kernel, (gint) way);
   if (transposed) {
     if (gst_cl_job_get_device (job)->gpu_shapes)
-      gst_cl_kernel_set_group (kernel, knob ("F_GX", 8), knob ("F_GY", 16));
+      gst_cl_kernel_set_group (kernel, 8, 16);
     gst_cl_kernel_set_tile (kernel, CPU_TILE_WIDTH / side, CPU_TILE_HEIGHT / side);
     gst_cl_kernel_run_cells (
         kernel, gst_cl_cover (first->width, side), gst_cl_cover (first->height, side));

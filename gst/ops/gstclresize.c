@@ -116,7 +116,7 @@ static void
 run_pixels (GstCLJob *job, GstCLKernel *kernel, const GstCLPlane *target, gint taps)
 {
   gboolean large = taps > MAX_KEPT_TAPS;
-  gint rows = large ? 1 : knob ("R_ROWS", taps > 2 ? 1 : 2);
+  gint rows = large ? 1 : knob ("R_ROWS", taps > 2 ? 2 : 4);
 
   gst_cl_kernel_define (kernel, "ROWS", rows);
   gst_cl_kernel_add_int (kernel, 0);
@@ -152,23 +152,4 @@ gst_cl_resize_image (GstCLJob *job, const GstCLImage *source, const GstCLImage *
     run_lines (job, kernel, target, across);
   else
     run_pixels (job, kernel, target->planes, taps);
-}
-
-static GstCLImage
-on_its_own (const GstCLPlane *plane)
-{
-  GstCLImage image = { { plane->width, plane->height }, 1, { *plane } };
-
-  image.planes[0].x_scale = image.planes[0].y_scale = 1;
-  image.planes[0].x_site = image.planes[0].y_site = 0;
-  return image;
-}
-
-void
-gst_cl_resize_plane (GstCLJob *job, const GstCLPlane *source, const GstCLPlane *target,
-    GstCLInterpolation interpolation)
-{
-  GstCLImage from = on_its_own (source), to = on_its_own (target);
-
-  gst_cl_resize_image (job, &from, &to, interpolation);
 }

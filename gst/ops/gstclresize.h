@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Scaling of 8-bit planes and pictures, as OpenCV's resize. */
+/* Scaling of 8-bit pictures, as OpenCV's resize. */
 #pragma once
 
 #include <gst/cl/cl.h>
@@ -12,10 +12,6 @@ typedef enum {
 } GstCLInterpolation;
 
 GType gst_cl_interpolation_get_type (void);
-
-/* The planes have the same 1 to 4 channels, and may be cropped views. */
-void gst_cl_resize_plane (GstCLJob *job, const GstCLPlane *source, const GstCLPlane *target,
-    GstCLInterpolation interpolation);
 
 /* All planes in one launch, with chroma following its siting. The images have the same video
  * format, which is not YUY2 or UYVY: see gst_cl_job_planar. */

@@ -20,13 +20,6 @@ typedef volatile union {
   uint lane[RUN];
 } Offsets;
 
-/* The 32-bit words that hold one row of a place's taps. */
-INLINE int
-words_of_taps (int channels)
-{
-  return cover (TAPS * channels, 4);
-}
-
 INLINE bool
 is_any_negative (int16 values)
 {
@@ -136,7 +129,7 @@ find_offsets (Sampler sampler, int16 x, int16 y)
 INLINE int16
 border_indexes (int16 i, int size, int border)
 {
-  if (border == BORDER_CONSTANT || border == BORDER_REPLICATE || size == 1)
+  if (!border_repeats (border) || size == 1)
     return i < 0 ? 0 : i < size ? i : size - 1;
 
   int period = border_period (size, border);

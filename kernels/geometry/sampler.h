@@ -22,3 +22,16 @@ typedef struct {
   int border;
   Pixel fill;
 } Sampler;
+
+/* The 32-bit words that hold one row of a place's taps. */
+INLINE int
+words_of_taps (int channels)
+{
+  return cover (TAPS * channels, 4);
+}
+
+INLINE bool
+border_repeats (int border)
+{
+  return border != BORDER_CONSTANT && border != BORDER_REPLICATE;
+}

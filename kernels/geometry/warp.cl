@@ -179,45 +179,64 @@ warp_cell (
 #define CELL_WIDTH WORD_PIXELS
 #endif
 
-/* Away from the borders nothing branches, so the loads of all pixels are under way at once. */
+INLINE void
+warp_slowly (
+    Sampler sampler, Mapping mapping, global const float *table, Plane target, int x, int top)
+{
+  const int channels = sampler.channels, end = min (x + CELL_WIDTH (channels), target.width);
+
+  FOR_EACH_ROW (y, top, ROWS, target) {
+    _Pragma ("nounroll") for (int column = x; column < end; column++)
+    {
+      Places place = locate (mapping, table, column, y);
+
+      store_pixel (row (target, y) + column * channels,
+          sample_anywhere (sampler, place.x, place.y, true), channels);
+    }
+  }
+}
+
+#define FOR_EACH_PLACE(i, j, channels) \
+  UNROLLED (j, ROWS) \
+  FOR_EACH_CHANNEL (i, CELL_WIDTH (channels))
+
+/* A frame takes as long as its slowest work-items, which are those on a border. So they too have
+ * the loads of all their pixels under way at once. */
 INLINE void
 warp_cell (
     Sampler sampler, Mapping mapping, global const float *table, Plane target, int x, int top)
 {
-  const int channels = sampler.channels, width = CELL_WIDTH (channels);
-  bool inside = x + width <= target.width && top + ROWS <= target.height;
+  const int channels = sampler.channels;
   Places places[ROWS][4];
+  uint words[ROWS] = { 0 };
+  bool inside = true;
 
-  if (inside) {
-    UNROLLED (j, ROWS) {
-      FOR_EACH_CHANNEL (i, width)
-      {
-        places[j][i] = locate (mapping, table, x + i, top + j);
-        inside &= is_inside (sampler, places[j][i].x, places[j][i].y);
-      }
-    }
+  FOR_EACH_PLACE (i, j, channels)
+  {
+    places[j][i] =
+        locate (mapping, table, x + i, MAPPING == MAP ? min (top + j, target.height - 1) : top + j);
+    inside &= is_inside (sampler, places[j][i].x, places[j][i].y);
   }
   if (inside) {
-    uint words[ROWS] = { 0 };
-
-    UNROLLED (j, ROWS) {
-      FOR_EACH_CHANNEL (i, width)
-      words[j] |= sample_inside (sampler, places[j][i].x, places[j][i].y) << 8 * channels * i;
-    }
-    UNROLLED (j, ROWS)
-      store_pixel (target.data + (uint) ((top + j) * target.stride + x * channels), words[j],
-          width * channels);
+    FOR_EACH_PLACE (i, j, channels)
+    words[j] |= sample_inside (sampler, places[j][i].x, places[j][i].y) << 8 * channels * i;
+  } else if (!border_repeats (sampler.border)) {
+    FOR_EACH_PLACE (i, j, channels)
+    words[j] |= sample_anywhere (sampler, places[j][i].x, places[j][i].y, false)
+        << 8 * channels * i;
+  } else {
+    warp_slowly (sampler, mapping, table, target, x, top);
     return;
   }
-  FOR_EACH_ROW (y, top, ROWS, target) {
-    _Pragma ("nounroll") for (int column = x; column < x + width && column < target.width; column++)
-    {
-      Places place = locate (mapping, table, column, y);
-
-      store_pixel (row (target, y) + column * channels, sample_anywhere (sampler, place.x, place.y),
-          channels);
+  UNROLLED (j, ROWS)
+    if (top + j < target.height) {
+#if NARROW
+      store_pixel (
+          target.data + (uint) ((top + j) * target.stride + x * channels), words[j], channels);
+#else
+      store_pixels (target, x, top + j, words[j], channels);
+#endif
     }
-  }
 }
 
 #endif
