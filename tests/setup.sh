@@ -18,6 +18,7 @@ need element facedetect gstreamer1.0-opencv
 need module gi python3-gi
 need command g-ir-scanner gobject-introspection
 need library gobject-introspection-1.0 libgirepository1.0-dev
+need element textoverlay gstreamer1.0-x
 need element glupload gstreamer1.0-gl
 need file '/usr/lib/*/dri/swrast_dri.so' libgl1-mesa-dri
 need command Xvfb xvfb

@@ -236,6 +236,29 @@ gst_cl_caps_transform (const GstCLSettings *settings, GstPadDirection direction,
   return result;
 }
 
+GstCaps *
+gst_cl_caps_find_fitting (
+    const GstCLSettings *settings, const GstCaps *inputs, const GstCaps *outputs)
+{
+  g_autoptr (GstCaps) template = gst_cl_caps_new_template (settings->info, GST_PAD_SINK);
+  GstCaps *fitting = gst_caps_new_empty ();
+
+  /* It stops at one that is not fixed, which upstream prefers to those after it. */
+  for (guint i = 0; i < gst_caps_get_size (inputs); i++) {
+    g_autoptr (GstCaps) input = gst_caps_copy_nth (inputs, i);
+
+    if (!gst_caps_is_fixed (input))
+      break;
+    if (!gst_caps_is_subset (input, template))
+      continue;
+
+    g_autoptr (GstCaps) given = gst_cl_caps_transform (settings, GST_PAD_SINK, input, NULL);
+    if (gst_caps_can_intersect (given, outputs))
+      gst_caps_append (fitting, g_steal_pointer (&input));
+  }
+  return fitting;
+}
+
 /* Fixing */
 
 /* What is lost, and far less what is wasted, when @wanted is given as @video. */

@@ -23,3 +23,8 @@ GstCaps *gst_cl_caps_transform (const GstCLSettings *settings, GstPadDirection d
 /* The member of @allowed that is nearest to @wanted, with @input's other fields. */
 GstCaps *gst_cl_caps_fixate (const GstCLElementInfo *info, const GstCaps *input,
     const GstCLFormat *wanted, GstCaps *allowed);
+
+/* The leading fixed ones of @inputs that can become one of @outputs. An output spells out defaults
+ * that depend on the size, and an input must not be refused for leaving those out. */
+GstCaps *gst_cl_caps_find_fitting (
+    const GstCLSettings *settings, const GstCaps *inputs, const GstCaps *outputs);

@@ -262,8 +262,11 @@ gst_cl_runner_transform_caps (
       gst_cl_settings_ref (self->current ? self->current : self->latest);
   g_mutex_unlock (&self->lock);
 
-  return narrow (self, gst_cl_caps_transform (settings, direction, caps, NULL),
+  GstCaps *result = narrow (self, gst_cl_caps_transform (settings, direction, caps, NULL),
       direction == GST_PAD_SINK ? GST_PAD_SRC : GST_PAD_SINK, filter);
+  if (direction == GST_PAD_SRC && filter)
+    result = gst_caps_merge (gst_cl_caps_find_fitting (settings, filter, caps), result);
+  return result;
 }
 
 static gboolean

@@ -21,6 +21,40 @@ get_name (const GstCLProperty *property)
   return g_strdelimit (g_strdup (property->name), "_", '-');
 }
 
+/* GObject would drop NaN with a warning and go on with the old value. This kind of double lets it
+ * in, so that it gets an error on the bus. */
+static gboolean
+is_double_valid (GParamSpec *spec, const GValue *value)
+{
+  gdouble number = g_value_get_double (value);
+
+  return !(
+      number < G_PARAM_SPEC_DOUBLE (spec)->minimum || number > G_PARAM_SPEC_DOUBLE (spec)->maximum);
+}
+
+static void
+init_double_class (gpointer klass, gpointer unused)
+{
+  G_PARAM_SPEC_CLASS (klass)->value_is_valid = is_double_valid;
+}
+
+static GParamSpec *
+make_double_spec (const GstCLProperty *p, const gchar *name, const gchar *nick, GParamFlags flags)
+{
+  static GType type;
+
+  if (g_once_init_enter (&type))
+    g_once_init_leave (&type,
+        g_type_register_static_simple (G_TYPE_PARAM_DOUBLE, "GstCLParamDouble",
+            sizeof (GParamSpecClass), init_double_class, sizeof (GParamSpecDouble), NULL, 0));
+
+  GParamSpecDouble *spec = g_param_spec_internal (type, name, nick, p->blurb, flags);
+  spec->minimum = p->minimum;
+  spec->maximum = p->maximum;
+  spec->default_value = p->initial;
+  return G_PARAM_SPEC (spec);
+}
+
 static GParamSpec *
 make_spec (const GstCLProperty *p)
 {
@@ -40,7 +74,7 @@ make_spec (const GstCLProperty *p)
       return g_param_spec_uint (
           name, nick, p->blurb, (guint) p->minimum, (guint) p->maximum, (guint) p->initial, number);
     case GST_CL_PROPERTY_DOUBLE:
-      return g_param_spec_double (name, nick, p->blurb, p->minimum, p->maximum, p->initial, number);
+      return make_double_spec (p, name, nick, number);
     case GST_CL_PROPERTY_STRING:
       return g_param_spec_string (name, nick, p->blurb, p->initial_text, plain);
     case GST_CL_PROPERTY_NUMBERS:
@@ -105,19 +139,33 @@ parse_numbers (const GValue *array, GstCLNumbers *result)
   return NULL;
 }
 
+/* With those of its aliases, since either may have been set. */
+static gchar *
+get_names (const GstCLElementInfo *info, const GstCLProperty *property)
+{
+  GString *names = g_string_new (property->name);
+
+  for (const GstCLProperty *other = info->properties; other->name; other++) {
+    if (other != property && other->offset == property->offset)
+      g_string_append_printf (names, " or %s", other->name);
+  }
+  return g_strdelimit (g_string_free (names, FALSE), "_", '-');
+}
+
 gboolean
 gst_cl_settings_check (const GstCLSettings *self, GError **error)
 {
   for (guint i = 0; i < count_properties (self->info); i++) {
     const GstCLProperty *property = &self->info->properties[i];
+    const gchar *fault = NULL;
     GstCLNumbers none;
 
-    if (property->kind != GST_CL_PROPERTY_NUMBERS || FIELD (GstCLNumbers, self, property).rows)
-      continue;
-
-    const gchar *fault = parse_numbers (&self->values[i], &none);
+    if (property->kind == GST_CL_PROPERTY_DOUBLE && isnan (FIELD (gdouble, self, property)))
+      fault = "is not a number";
+    if (property->kind == GST_CL_PROPERTY_NUMBERS && !FIELD (GstCLNumbers, self, property).rows)
+      fault = parse_numbers (&self->values[i], &none);
     if (fault) {
-      g_autofree gchar *name = get_name (property);
+      g_autofree gchar *name = get_names (self->info, property);
 
       g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, "%s %s", name, fault);
       return FALSE;
