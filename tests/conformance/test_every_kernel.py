@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support import FORMATS, ROOT, Layout, grid, oclgrind
+from support import DATA, FORMATS, ROOT, Layout, grid, oclgrind
 from support.boosted import Recipe
 from support.driver import EMBEDDED
 from support.elements import BY_NAME, ELEMENTS, FOR_PICTURES, assert_same, every_element
@@ -64,7 +64,9 @@ PATHS = {
     "clintegral": ["GRAY8: sums=squares wide=true"],
     "cllaplacian": ["kernel-size=7"],
     "clmedian": ["GRAY8: kernel-size=5", "GRAY8: kernel-size=9", "GRAY8: kernel-size=21"],
+    "clmerge": ["f32:"],
     "clmorphology": ["operation=gradient", "operation=top-hat"],
+    "clprogram": [f'NV12: location="{DATA}/average.cl"'],
     "clpyramid": ["level=-1", "level=2 mosaic=true"],
     "clresize": [f"GRAY8: interpolation={kind}" for kind in ("nearest", "cubic", "area")],
     "clrotate": ["RGB: interpolation=cubic border=reflect", "NV12: interpolation=nearest"],
@@ -92,6 +94,7 @@ def grind(element, properties="", format=None, size=SIZE, layout=None, **limits)
     frames = element.frames(size=size, format=format, layout=layout)
     properties = f"{LIGHT.get(element.name, '')} {properties}"
     uninitialised = element.name not in SWIZZLES + ([] if "garbage" in limits else SPARE_LANES)
+    uninitialised &= "average.cl" not in properties  # it loses track in copies out of images
     return oclgrind.grind(element, properties, frames, uninitialised, **limits)
 
 
