@@ -19,25 +19,27 @@ compare_places (gconstpointer first, gconstpointer second)
   return a->octave - b->octave;
 }
 
-/* Copies up to @limit keypoints to @kept, from the strongest down, without those that were reached
- * twice. Returns their number. @kept has room for all. */
-static guint
-keep_strongest (const GstCLKeypoint *found, guint count, guint limit, GstCLKeypoint *kept)
+GArray *
+gst_cl_keypoints_choose (const GstCLList *found, guint max_features)
 {
+  const GstCLKeypoint *all = found->items;
+  guint count = found->count, limit = max_features ? max_features : count, n_kept = 0;
+  GArray *chosen = g_array_set_size (g_array_new (FALSE, FALSE, sizeof *all), count);
+  GstCLKeypoint *kept = (GstCLKeypoint *) chosen->data;
   g_autofree guint64 *keys = g_new (guint64, count);
-  guint n_kept = 0;
 
   for (guint i = 0; i < count; i++) {
     guint32 bits; /* positive floats sort as these do */
 
-    memcpy (&bits, &found[i].response, sizeof bits);
+    memcpy (&bits, &all[i].response, sizeof bits);
     keys[i] = (guint64) ~bits << 32 | i;
   }
   gst_cl_sort (keys, count);
 
+  /* Among equal responses the place decides. A keypoint may have been reached twice. */
   for (guint start = 0, end = 0; start < count && n_kept < limit; start = end) {
     for (; end < count && keys[end] >> 32 == keys[start] >> 32; end++)
-      kept[end] = found[(guint32) keys[end]];
+      kept[end] = all[(guint32) keys[end]];
     if (end - start > 1)
       qsort (kept + start, end - start, sizeof *kept, compare_places);
     for (guint i = start; i < end; i++) {
@@ -45,78 +47,67 @@ keep_strongest (const GstCLKeypoint *found, guint count, guint limit, GstCLKeypo
         kept[n_kept++] = kept[i];
     }
   }
-  return MIN (n_kept, limit);
+  return g_array_set_size (chosen, MIN (n_kept, limit));
 }
 
-/* Returns @length floats from @func for each keypoint. The device gets them from the top of each
- * layer down, so that neighbours find their pixels in the cache. */
-static gfloat *
-compute (GstCLJob *job, GstCLKeypointFunc func, gpointer data, const GstCLKeypoint *keypoints,
-    guint count, guint length)
+/* Each layer goes from the top down, so that neighbours find their pixels in the cache. */
+void
+gst_cl_keypoints_send (GstCLJob *job, const GArray *keypoints, GstCLKeypointBatch *batch)
 {
-  if (count == 0)
-    return NULL;
-
-  gsize size = sizeof (gfloat) * count * length;
+  const GstCLKeypoint *all = (const GstCLKeypoint *) keypoints->data;
+  guint count = keypoints->len;
   g_autofree guint64 *keys = g_new (guint64, count);
   g_autofree GstCLKeypoint *sorted = g_new (GstCLKeypoint, count);
-  GstCLKeypointBatch batch = { sorted, count, gst_cl_job_scratch (job, count * sizeof *sorted),
-    gst_cl_job_scratch (job, size) };
-  gfloat *results = g_malloc (size);
 
+  *batch = (GstCLKeypointBatch){
+    gst_cl_keypoints_new_values (job, keypoints, sizeof *all / sizeof (gfloat)), count
+  };
   for (guint i = 0; i < count; i++) {
-    guint32 level = GUINT16_SWAP_LE_BE (keypoints[i].octave & 0xffff);
+    guint32 level = GUINT16_SWAP_LE_BE (all[i].octave & 0xffff);
 
-    keys[i] = (guint64) (level << 16 | (guint) keypoints[i].y) << 32 | i;
+    keys[i] = (guint64) (level << 16 | (guint) all[i].y) << 32 | i;
+    batch->per_octave[all[i].octave & 0xff]++;
   }
   gst_cl_sort (keys, count);
   for (guint i = 0; i < count; i++) {
-    sorted[i] = keypoints[(guint32) keys[i]];
+    sorted[i] = all[(guint32) keys[i]];
     sorted[i].descriptor.first = (guint32) keys[i];
   }
-  gst_cl_job_write (job, batch.storage, 0, sorted, count * sizeof *sorted);
-  func (job, &batch, data);
-  gst_cl_job_read (job, batch.results, 0, results, size);
-  return results;
+  gst_cl_job_write (job, batch->storage, 0, sorted, count * sizeof *sorted);
 }
 
-static GArray *
-orient (GstCLJob *job, const GstCLDescriber *describer, const GstCLKeypoint *places, guint count,
-    guint limit)
+/* The room goes up in steps, so that a count that creeps up does not allocate for every frame. */
+GstCLStorage *
+gst_cl_keypoints_new_values (GstCLJob *job, const GArray *keypoints, guint length)
 {
-  GArray *keypoints = g_array_sized_new (FALSE, FALSE, sizeof (GstCLKeypoint), count);
-  guint max_angles = describer->max_angles, length = describer->descriptor_length;
-  g_autofree gfloat *angles = describer->orient
-      ? compute (job, describer->orient, describer->data, places, count, max_angles)
-      : g_new0 (gfloat, (gsize) count * max_angles);
+  return gst_cl_job_scratch (
+      job, sizeof (gfloat) * length * GST_ROUND_UP_N (keypoints->len + 1, 1024));
+}
 
-  for (guint i = 0; i < count && !gst_cl_job_has_failed (job); i++) {
-    const gfloat *own = angles + (gsize) i * max_angles;
-    GstCLKeypoint keypoint = places[i];
+gfloat *
+gst_cl_keypoints_read_values (
+    GstCLJob *job, const GArray *keypoints, GstCLStorage *values, guint length)
+{
+  gsize size = sizeof (gfloat) * length * keypoints->len;
+  gfloat *floats = g_malloc (size);
 
-    for (guint k = 0; k < max_angles && own[k] >= 0 && keypoints->len < limit; k++) {
-      keypoint.angle = own[k];
-      keypoint.descriptor = (GstCLRange){ keypoints->len * length, length };
-      g_array_append_val (keypoints, keypoint);
-    }
-  }
-  return keypoints;
+  gst_cl_job_read (job, values, 0, floats, size);
+  return floats;
 }
 
 void
-gst_cl_keypoints_publish (
-    GstCLJob *job, GstCLList *found, guint max_features, const GstCLDescriber *describer)
+gst_cl_keypoints_publish (GstCLJob *job, GArray *keypoints, GstCLStorage *descriptors, guint length)
 {
-  guint limit = max_features ? max_features : G_MAXUINT, length = describer->descriptor_length;
-  g_autofree GstCLKeypoint *places = g_new (GstCLKeypoint, found->count);
-  guint n_places = keep_strongest (found->items, found->count, limit, places);
-  g_autoptr (GArray) oriented = orient (job, describer, places, n_places, limit);
-  gsize count;
-  GstCLKeypoint *keypoints = g_array_steal (oriented, &count);
-  gfloat *descriptors =
-      compute (job, describer->describe, describer->data, keypoints, count, length);
+  /* Descriptors that the device had no room for would be too many for the host as well. */
+  if (gst_cl_job_has_failed (job))
+    return;
 
-  gst_cl_job_publish (job, GST_CL_RESULT_KEYPOINTS,
-      g_bytes_new_take (keypoints, count * sizeof *keypoints),
-      g_bytes_new_take (descriptors, count * length * sizeof *descriptors));
+  gfloat *values = gst_cl_keypoints_read_values (job, keypoints, descriptors, length);
+  gsize count;
+  GstCLKeypoint *items = g_array_steal (keypoints, &count);
+
+  for (guint i = 0; i < count; i++)
+    items[i].descriptor = (GstCLRange){ i * length, length };
+  gst_cl_job_publish (job, GST_CL_RESULT_KEYPOINTS, g_bytes_new_take (items, count * sizeof *items),
+      g_bytes_new_take (values, count * length * sizeof *values));
 }

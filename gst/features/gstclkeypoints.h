@@ -7,25 +7,26 @@
 #define GST_CL_MAX_FEATURES(Settings) \
   GST_CL_UINT (Settings, max_features, "Keep this many of the strongest (0: all)", 0, G_MAXINT, 0)
 
-/* Keypoints as kernels/features/keypoint.h has them, sorted by the low byte of their octave. */
+/* The strongest @max_features (0: all) of @found, from the strongest down, as GstCLKeypoint. */
+GArray *gst_cl_keypoints_choose (const GstCLList *found, guint max_features);
+
+/* Keypoints on the device, as kernels/features/keypoint.h has them. They are sorted by the low byte
+ * of their octave, and each one's slot is its index before that. */
 typedef struct {
-  const GstCLKeypoint *keypoints;
-  guint count; /* at least 1 */
-  GstCLStorage *storage; /* the same keypoints */
-  GstCLStorage *results; /* to be filled with the floats for each, at its slot */
+  GstCLStorage *storage;
+  guint count;
+  guint per_octave[G_MAXUINT8 + 1];
 } GstCLKeypointBatch;
 
-typedef void (*GstCLKeypointFunc) (GstCLJob *job, const GstCLKeypointBatch *batch, gpointer data);
+void gst_cl_keypoints_send (GstCLJob *job, const GArray *keypoints, GstCLKeypointBatch *batch);
 
-typedef struct {
-  GstCLKeypointFunc orient; /* gives angles, then -1; NULL makes each angle 0 */
-  guint max_angles;
-  GstCLKeypointFunc describe;
-  guint descriptor_length;
-  gpointer data;
-} GstCLDescriber;
+/* Working memory for @length floats for each keypoint. */
+GstCLStorage *gst_cl_keypoints_new_values (GstCLJob *job, const GArray *keypoints, guint length);
 
-/* Gives each keypoint of @found once for each of its angles, and publishes the strongest
- * @max_features (0: all) with their descriptors. */
+/* Waits for those. Free them with g_free. */
+gfloat *gst_cl_keypoints_read_values (
+    GstCLJob *job, const GArray *keypoints, GstCLStorage *values, guint length);
+
+/* Publishes @keypoints with their @descriptors, and leaves the array empty. */
 void gst_cl_keypoints_publish (
-    GstCLJob *job, GstCLList *found, guint max_features, const GstCLDescriber *describer);
+    GstCLJob *job, GArray *keypoints, GstCLStorage *descriptors, guint length);

@@ -115,39 +115,56 @@ find (
       kernel, gst_cl_cover (blurs->width - 2 * EDGE, lanes), blurs->height - 2 * EDGE);
 }
 
-/* One launch for each octave, with a work-group for each keypoint. */
-static void
-run_on_keypoints (
-    GstCLJob *job, const gchar *name, const GstCLKeypointBatch *batch, const Pyramid *pyramid)
+/* Returns @length values for each keypoint: a launch for each octave, and a group for each point.
+ */
+static GstCLStorage *
+compute (
+    GstCLJob *job, const gchar *name, const Pyramid *pyramid, const GArray *keypoints, guint length)
 {
-  for (guint start = 0, end = 0; start < batch->count; start = end) {
-    gint8 number = batch->keypoints[start].octave & 0xff;
-    GstCLKernel *kernel = gst_cl_kernel_new (job, "features/sift-describe.cl", name);
+  GstCLStorage *values = gst_cl_keypoints_new_values (job, keypoints, length);
+  GstCLKeypointBatch batch;
+  gint start = 0;
 
-    while (end < batch->count && (gint8) (batch->keypoints[end].octave & 0xff) == number)
-      end++;
+  gst_cl_keypoints_send (job, keypoints, &batch);
+  for (gint number = 0; number <= G_MAXUINT8; number++) {
+    gint count = (gint) batch.per_octave[number];
+
+    if (count == 0)
+      continue;
+
+    GstCLKernel *kernel = gst_cl_kernel_new (job, "features/sift-describe.cl", name);
     gst_cl_kernel_set_lanes (kernel, 2, 8);
     for (gint i = 1; i <= LAYERS; i++)
-      gst_cl_kernel_add_input (kernel, &pyramid->blurs[number + 1][i]);
-    gst_cl_kernel_add_read (kernel, batch->storage);
+      gst_cl_kernel_add_input (kernel, &pyramid->blurs[(number + 1) & 0xff][i]);
+    gst_cl_kernel_add_read (kernel, batch.storage);
     gst_cl_kernel_add_int (kernel, start);
-    gst_cl_kernel_add_write (kernel, batch->results);
+    gst_cl_kernel_add_write (kernel, values);
     if (gst_cl_job_get_device (job)->gpu_shapes)
       gst_cl_kernel_set_group (kernel, 8, 8);
-    gst_cl_kernel_run_groups (kernel, end - start, 1);
+    gst_cl_kernel_run_groups (kernel, count, 1);
+    start += count;
   }
+  return values;
 }
 
-static void
-orient (GstCLJob *job, const GstCLKeypointBatch *batch, gpointer pyramid)
+/* Gives each of @places once for each of its angles, up to @limit in all. */
+static GArray *
+orient (GstCLJob *job, const Pyramid *pyramid, const GArray *places, guint limit)
 {
-  run_on_keypoints (job, "orient", batch, pyramid);
-}
+  GArray *keypoints = g_array_sized_new (FALSE, FALSE, sizeof (GstCLKeypoint), 2 * places->len);
+  g_autofree gfloat *angles = gst_cl_keypoints_read_values (
+      job, places, compute (job, "orient", pyramid, places, MAX_ANGLES), MAX_ANGLES);
 
-static void
-describe (GstCLJob *job, const GstCLKeypointBatch *batch, gpointer pyramid)
-{
-  run_on_keypoints (job, "describe", batch, pyramid);
+  for (guint i = 0; i < places->len && !gst_cl_job_has_failed (job); i++) {
+    const gfloat *own = angles + (gsize) i * MAX_ANGLES;
+    GstCLKeypoint keypoint = g_array_index (places, GstCLKeypoint, i);
+
+    for (guint k = 0; k < MAX_ANGLES && own[k] >= 0 && keypoints->len < limit; k++) {
+      keypoint.angle = own[k];
+      g_array_append_val (keypoints, keypoint);
+    }
+  }
+  return keypoints;
 }
 
 static void
@@ -169,8 +186,13 @@ run (GstCLJob *job)
     for (gint i = 0; i < pyramid.n_octaves; i++)
       find (job, settings, pyramid.blurs[i], i - 1, found);
   } while (!gst_cl_list_end (job, found));
-  gst_cl_keypoints_publish (job, found, settings->max_features,
-      &(GstCLDescriber){ orient, MAX_ANGLES, describe, DESCRIPTOR_LENGTH, &pyramid });
+
+  guint limit = settings->max_features ? settings->max_features : G_MAXUINT;
+  g_autoptr (GArray) places = gst_cl_keypoints_choose (found, limit);
+  g_autoptr (GArray) keypoints = orient (job, &pyramid, places, limit);
+
+  gst_cl_keypoints_publish (job, keypoints,
+      compute (job, "describe", &pyramid, keypoints, DESCRIPTOR_LENGTH), DESCRIPTOR_LENGTH);
 }
 
 const GstCLElementInfo gst_cl_sift = {

@@ -71,15 +71,15 @@ search_octave (
 }
 
 static GstCLKernel *
-new_keypoint_kernel (
-    GstCLJob *job, const gchar *name, const GstCLKeypointBatch *batch, const GstCLPlane *sums)
+new_keypoint_kernel (GstCLJob *job, const gchar *name, const GstCLPlane *sums,
+    const GstCLKeypointBatch *batch, GstCLStorage *angles)
 {
   GstCLKernel *kernel = gst_cl_kernel_new (job, KERNELS, name);
 
   gst_cl_kernel_add_input (kernel, sums);
   gst_cl_kernel_add_read (kernel, batch->storage);
-  gst_cl_kernel_add_int (kernel, batch->count);
-  gst_cl_kernel_add_write (kernel, batch->results);
+  gst_cl_kernel_add_int (kernel, (gint) batch->count);
+  gst_cl_kernel_add_write (kernel, angles);
   if (gst_cl_job_get_device (job)->gpu_shapes)
     gst_cl_kernel_set_group (kernel, 32, 1);
   else
@@ -88,19 +88,31 @@ new_keypoint_kernel (
 }
 
 static void
-orient (GstCLJob *job, const GstCLKeypointBatch *batch, gpointer sums)
+describe (GstCLJob *job, const Settings *settings, const GstCLPlane *sums, GArray *keypoints)
 {
-  gst_cl_kernel_run_cells (new_keypoint_kernel (job, "orient", batch, sums), batch->count, 1);
-}
+  guint length = settings->extended ? 128 : 64;
+  GstCLStorage *angles = gst_cl_keypoints_new_values (job, keypoints, 1);
+  GstCLStorage *descriptors = gst_cl_keypoints_new_values (job, keypoints, length);
+  GstCLKeypointBatch batch;
 
-static void
-describe (GstCLJob *job, const GstCLKeypointBatch *batch, gpointer sums)
-{
-  const Settings *settings = gst_cl_job_get_settings (job);
-  GstCLKernel *kernel = new_keypoint_kernel (job, "describe", batch, sums);
+  gst_cl_keypoints_send (job, keypoints, &batch);
+  if (settings->upright) {
+    gst_cl_job_fill (job, angles, 0, 0, batch.count * sizeof (gfloat));
+  } else {
+    gst_cl_kernel_run_cells (
+        new_keypoint_kernel (job, "orient", sums, &batch, angles), (gint) batch.count, 1);
+  }
 
+  GstCLKernel *kernel = new_keypoint_kernel (job, "describe", sums, &batch, angles);
+  gst_cl_kernel_add_write (kernel, descriptors);
   gst_cl_kernel_add_int (kernel, settings->extended);
-  gst_cl_kernel_run_cells (kernel, batch->count, 1);
+  gst_cl_kernel_run_cells (kernel, (gint) batch.count, 1);
+
+  g_autofree gfloat *found = gst_cl_keypoints_read_values (job, keypoints, angles, 1);
+
+  for (guint i = 0; i < keypoints->len; i++)
+    g_array_index (keypoints, GstCLKeypoint, i).angle = found[i];
+  gst_cl_keypoints_publish (job, keypoints, descriptors, length);
 }
 
 static void
@@ -118,9 +130,10 @@ run (GstCLJob *job)
     for (guint octave = 0; octave < settings->octaves; octave++)
       search_octave (job, &sums, &room, octave, found);
   } while (!gst_cl_list_end (job, found));
-  gst_cl_keypoints_publish (job, found, settings->max_features,
-      &(GstCLDescriber){
-          settings->upright ? NULL : orient, 1, describe, settings->extended ? 128 : 64, &sums });
+
+  g_autoptr (GArray) keypoints = gst_cl_keypoints_choose (found, settings->max_features);
+
+  describe (job, settings, &sums, keypoints);
 }
 
 const GstCLElementInfo gst_cl_surf = {

@@ -23,6 +23,9 @@ mirror_signs (Ints places, int size)
   return to_values (as_uints (places) >= (uint) size) | (Value) 1;
 }
 
+/* A field is aligned for four ints, which on a GPU are a whole vector. */
+typedef Ints AlignedInts __attribute__ ((aligned (16)));
+
 /* Gives dy above dx. The field starts MARGIN pixels before the tile at (@left, @top). */
 INLINE void
 differentiate (Plane picture, int left, int top, SHARED int *field)
@@ -41,8 +44,8 @@ differentiate (Plane picture, int left, int top, SHARED int *field)
       Values sign = signs * mirror_signs ((Ints) (top + first + i - MARGIN), picture.height);
       Values dx = x_derivative (&window) * sign, dy = y_derivative (&window);
 
-      STORE (Ints, SHARED, field + (first + i) * FIELD_WIDTH + column,
-          to_ints (dy) << 16 | (to_ints (dx) & 0xffff));
+      *(SHARED AlignedInts *) (field + (first + i) * FIELD_WIDTH + column) =
+          to_ints (dy) << 16 | (to_ints (dx) & 0xffff);
     }
   }
 }
@@ -90,6 +93,29 @@ add_to_column (Column *column, int turn, Floats value)
 
 #endif
 
+/* LANES gradients from @offset on. Read as whole vectors, they spare a GPU conflicts of its banks.
+ */
+INLINE Ints
+load_shifted (SHARED const int *aligned, int offset)
+{
+#if GPU
+  SHARED const int4 *quads = (SHARED const int4 *) aligned + offset / 4;
+
+  switch (offset % 4) {
+    case 0:
+      return quads[0];
+    case 1:
+      return (int4) (quads[0].s123, quads[1].s0);
+    case 2:
+      return (int4) (quads[0].s23, quads[1].s01);
+    default:
+      return (int4) (quads[0].s3, quads[1].s012);
+  }
+#else
+  return LOAD (Ints, SHARED, aligned + offset);
+#endif
+}
+
 /* Sums of products of the derivatives. */
 typedef struct {
   Floats xx, xy, yy;
@@ -102,7 +128,7 @@ add_row (Column *columns, SHARED const int *gradients, uint n)
   Floats xx = 0, xy = 0, yy = 0;
 
   UNROLLED (i, BLOCK) {
-    Ints both = LOAD (Ints, SHARED, gradients + n * FIELD_WIDTH + i);
+    Ints both = load_shifted (gradients + n * FIELD_WIDTH, i);
     Floats dx = to_floats (both << 16 >> 16), dy = to_floats (both >> 16);
 
     xx += dx * dx;

@@ -139,7 +139,7 @@ load_row (const Window *window, int line, Values *pixels)
     UNROLLED (i, APERTURE)
       pixels[i] = to_values (load_bytes (source + x + i));
   } else {
-    uchar copy[3 * LANES + 2 * REACH];
+    uchar copy[3 * LANES + 2 * REACH] = { 0 };
 
     copy_at_edge (source, picture.width, x, copy + LANES);
     UNROLLED (i, APERTURE)

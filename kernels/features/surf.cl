@@ -76,6 +76,9 @@ find (INPUT (responses), int octave, float threshold, LIST (keypoints))
   FOR_EACH_STEP (x, cell, columns, 2 * (responses.height / FILTERS - 2), LANES) {
     int y = cell / 2 + 1, layer = cell % 2 + 1;
     global const float *line = ROW (float, responses, y *FILTERS + layer) + x + step;
+
+    fetch_early ((global const uchar *) line + FILTERS * responses.stride);
+
     Floats here = LOAD (Floats, global, line);
     Floats beside =
         greater (LOAD (Floats, global, line - step), LOAD (Floats, global, line + step));
@@ -139,10 +142,35 @@ fill_gaussian (float *weights, int count, float first, float sigma)
     weights[i] = exp ((first + i) * (first + i) / (-2 * sigma * sigma));
 }
 
-INLINE float
-turns_of_one (float2 vector)
+/* The last pixel of each row of a disc of ORIENT_RADIUS, from the middle row out. */
+constant int DISC[ORIENT_RADIUS + 1] = { 6, 5, 5, 5, 4, 3, 0 };
+#define DISC_SAMPLES 113
+
+/* Adds each wavelet response around the keypoint to the sector in which it points. */
+INLINE void
+fill_sectors (Plane sums, Keypoint keypoint, const float *weights, float2 *sectors)
 {
-  return turns_of (vector.x, vector.y).s0;
+  float scale = keypoint.size * SCALE_PER_SIZE;
+  float xs[DISC_SAMPLES + LANES] = { 0 }, ys[DISC_SAMPLES + LANES] = { 0 };
+  int numbers[DISC_SAMPLES + LANES], n = 0;
+
+  for (int y = -ORIENT_RADIUS; y <= ORIENT_RADIUS; y++) {
+    for (int x = -DISC[abs (y)]; x <= DISC[abs (y)]; x++, n++) {
+      float2 point = (float2) (keypoint.x + x * scale, keypoint.y + y * scale);
+      float2 response =
+          haar_at (sums, point, 2 * scale + 0.5f) * (weights[abs (x)] * weights[abs (y)]);
+
+      xs[n] = response.x;
+      ys[n] = response.y;
+    }
+  }
+  for (int i = 0; i < DISC_SAMPLES; i += LANES) {
+    Floats turns = turns_of (LOAD (Floats, private, xs + i), LOAD (Floats, private, ys + i));
+
+    STORE (Ints, private, numbers + i, to_ints (turns * SECTORS));
+  }
+  for (int i = 0; i < DISC_SAMPLES; i++)
+    sectors[numbers[i] < SECTORS ? numbers[i] : 0] += (float2) (xs[i], ys[i]);
 }
 
 /* The direction of the longest sum of the wavelet responses in any sixth of a turn. */
@@ -155,28 +183,16 @@ orient (INPUT (sums), global const Keypoint *keypoints, int count, global float 
   fill_gaussian (weights, ORIENT_RADIUS + 1, 0, ORIENT_SIGMA);
   FOR_EACH_CELL (i, only, count, 1) {
     Keypoint keypoint = keypoints[i];
-    float scale = keypoint.size * SCALE_PER_SIZE;
     float2 sectors[SECTORS] = { 0 }, window = 0, best = 0;
 
-    for (int y = -ORIENT_RADIUS; y <= ORIENT_RADIUS; y++) {
-      for (int x = -ORIENT_RADIUS; x <= ORIENT_RADIUS; x++) {
-        if (x * x + y * y > ORIENT_RADIUS * ORIENT_RADIUS)
-          continue;
-
-        float2 point = (float2) (keypoint.x + x * scale, keypoint.y + y * scale);
-        float2 response = haar_at (sums, point, 2 * scale + 0.5f);
-
-        sectors[(int) (turns_of_one (response) * SECTORS) % SECTORS] +=
-            response * weights[abs (x)] * weights[abs (y)];
-      }
-    }
+    fill_sectors (sums, keypoint, weights, sectors);
     for (int k = 0; k < SECTORS + WINDOW; k++) {
       window += sectors[k % SECTORS] - (k >= WINDOW ? sectors[k - WINDOW] : 0);
       if (k >= WINDOW && dot (window, window) > dot (best, best))
         best = window;
     }
 
-    float angle = 360 * turns_of_one (best);
+    float angle = 360 * turns_of (best.x, best.y).s0;
 
     angles[keypoint.slot] = angle < 360 ? angle : 0;
   }
@@ -214,8 +230,8 @@ describe_cell (Plane sums, Keypoint keypoint, float2 ahead, const float *weights
 }
 
 kernel void
-describe (INPUT (sums), global const Keypoint *keypoints, int count, global float4 *descriptors,
-    int extended)
+describe (INPUT (sums), global const Keypoint *keypoints, int count, global const float *angles,
+    global float4 *descriptors, int extended)
 {
   OPEN (sums);
   int length = CELLS * CELLS << extended;
@@ -224,7 +240,8 @@ describe (INPUT (sums), global const Keypoint *keypoints, int count, global floa
   fill_gaussian (weights, SAMPLES, (1 - SAMPLES) / 2.0f, DESCRIBE_SIGMA);
   FOR_EACH_CELL (i, only, count, 1) {
     Keypoint keypoint = keypoints[i];
-    float2 ahead = (float2) (cospi (keypoint.angle / 180), sinpi (keypoint.angle / 180));
+    float half_turns = angles[keypoint.slot] / 180;
+    float2 ahead = (float2) (cospi (half_turns), sinpi (half_turns));
     global float4 *descriptor = descriptors + keypoint.slot * length;
     float squares = FLT_MIN;
 
