@@ -382,7 +382,7 @@ gst_cl_network_parse (GBytes *bytes, GError **error)
       g_array_set_size (g_array_new (FALSE, TRUE, sizeof (Row)), GST_CL_NETWORK_STEM_ROWS);
   for (gint level = 0; level < GST_CL_NETWORK_LEVELS; level++) {
     if (!read_head (&reader, &self->heads[level], GST_CL_NETWORK_STRIDE (level)))
-      return NULL;
+      return NULL; // NOLINT(clang-analyzer-unix.Malloc): Clang 14 overlooks g_auto*
   }
   return g_steal_pointer (&self);
 }

@@ -74,6 +74,7 @@ gst_cl_onnx_parse (GBytes *bytes, GError **error)
   self->constants = g_hash_table_new (g_str_hash, g_str_equal);
   self->model = onnx__model__unpack (&allocator, size, data);
   if (!self->model || !self->model->graph) {
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): Clang 14 overlooks g_auto*
     gst_cl_onnx_fail (error, NULL, "%s",
         spent > MEMORY_BUDGET ? "it has too many parts to be a face detector"
                               : explain_failure (size ? data : "", size));
@@ -174,6 +175,7 @@ gst_cl_onnx_read_floats (const GstCLOnnx *self, const Onnx__Node *node, guint in
         ? GST_READ_FLOAT_LE (tensor->raw_data.data + i * sizeof (gfloat))
         : tensor->float_data[i];
     if (!isfinite (floats->values[i])) {
+      // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): Clang 14 overlooks g_auto*
       gst_cl_onnx_fail (
           error, node, "the tensor \"%.60s\" has a value that is not finite", tensor->name);
       return NULL;
