@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstclerror.h"
+
+#include <CL/cl_ext.h>
+
 #include "gstcldebug.h"
 
 #define STATUS(name) [-(name)] = #name
@@ -74,6 +77,9 @@ gst_cl_check (cl_int status, const gchar *call, GError **error)
   gboolean listed = status < 0 && status > -(cl_int) G_N_ELEMENTS (status_names);
   const gchar *name =
       listed && status_names[-status] ? status_names[-status] : "a driver's own code";
+
+  if (status == CL_PLATFORM_NOT_FOUND_KHR)
+    name = "CL_PLATFORM_NOT_FOUND_KHR";
 
   if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY)
     g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT,

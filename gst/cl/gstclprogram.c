@@ -74,7 +74,11 @@ compile (GstCLContext *context, const GstCLSource *source, const gchar *options,
   cl_program program = clCreateProgramWithSource (context->handle, 1, &text, NULL, &status);
   if (!gst_cl_check (status, "clCreateProgramWithSource", error))
     return NULL;
-  if (GST_CL_CALL (&failure, clBuildProgram, program, 1, &context->device->id, options, NULL, NULL))
+
+  /* Unless it is told, PoCL 7 declares no image functions in OpenCL C 1.2. */
+  gboolean needs_images = strstr (context->device->driver, "PoCL") && strstr (text, "image2d_t");
+  g_autofree gchar *all = g_strconcat (options, needs_images ? " -D__opencl_c_images" : NULL, NULL);
+  if (GST_CL_CALL (&failure, clBuildProgram, program, 1, &context->device->id, all, NULL, NULL))
     return program;
 
   g_autofree gchar *log = get_build_log (source, program, context->device->id);
