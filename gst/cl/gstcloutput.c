@@ -2,7 +2,11 @@
 /* The buffer that goes out: a new one, or the first input. */
 #include "gstclconvert.h"
 #include "gstcljob-private.h"
+#include "gstclkernel.h"
 #include "gstclmeta-private.h"
+
+/* The work-items of a GPU that share a row of a region. */
+#define GPU_SHARERS 128
 
 const GstCLFormat *
 gst_cl_job_get_output_format (GstCLJob *job)
@@ -194,21 +198,49 @@ crop_to_region (const GstCLPlane *plane, const GstVideoRectangle *box)
       gst_cl_cover (box->y + box->h, plane->y_scale) - y);
 }
 
+/* As in kernels/paste.cl. */
+typedef struct {
+  gint32 source, target, size, rows;
+} Region;
+
+static void
+paste_plane (GstCLJob *job, const GstCLPlane *source, const GstCLPlane *target)
+{
+  g_autoptr (GArray) regions = g_array_new (FALSE, FALSE, sizeof (Region));
+  GstVideoRectangle box;
+  gpointer state = NULL;
+  gint tallest = 0;
+
+  while (next_region (job, &state, &box)) {
+    GstCLPlane from = crop_to_region (source, &box), to = crop_to_region (target, &box);
+    Region region = { from.offset, to.offset, gst_cl_plane_get_row_size (&to), to.height };
+
+    g_array_append_val (regions, region);
+    tallest = MAX (tallest, to.height);
+  }
+
+  GstCLKernel *kernel = gst_cl_kernel_new (job, "paste.cl", "paste");
+  gint sharers = job->context->device->gpu_shapes ? GPU_SHARERS : 1;
+
+  gst_cl_kernel_define (kernel, "SHARERS", sharers);
+  gst_cl_kernel_add_read (kernel, source->storage);
+  gst_cl_kernel_add_int (kernel, source->stride);
+  gst_cl_kernel_add_write (kernel, target->storage);
+  gst_cl_kernel_add_int (kernel, target->stride);
+  gst_cl_kernel_add_table (kernel, regions->data, regions->len * sizeof (Region));
+  gst_cl_kernel_add_int (kernel, (gint) regions->len);
+  gst_cl_kernel_add_int (kernel, tallest);
+  gst_cl_kernel_set_group (kernel, sharers, 1);
+  gst_cl_kernel_run_cells (kernel, (gint) regions->len * sharers, tallest);
+}
+
 static void
 paste_regions (GstCLJob *job, const GstCLImage *whole)
 {
   const GstCLImage *canvas = get_canvas (job);
-  GstVideoRectangle box;
-  gpointer state = NULL;
 
-  while (next_region (job, &state, &box)) {
-    for (gint i = 0; i < whole->n_planes; i++) {
-      GstCLPlane source = crop_to_region (&whole->planes[i], &box);
-      GstCLPlane target = crop_to_region (&canvas->planes[i], &box);
-
-      gst_cl_copy_plane (job, &source, &target);
-    }
-  }
+  for (gint i = 0; i < whole->n_planes; i++)
+    paste_plane (job, &whole->planes[i], &canvas->planes[i]);
 }
 
 /* Meta */
