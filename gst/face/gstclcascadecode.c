@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-#define TUNE(name, value) (g_getenv (name) ? atoi (g_getenv (name)) : (value))
-
 /* Scores are integers, so that their sum is the same in any order. A stage's stay within this. */
 #define SCORE_RANGE (1 << 29)
 
@@ -13,7 +11,7 @@
 #define THRESHOLD_MARGIN 1e-5f
 
 /* Code runs faster than the tables, but takes time to build. An LBP node counts several times. */
-#define CODED_NODES TUNE ("T_CODED", 140)
+#define CODED_NODES 140
 #define LBP_NODE_COST 3
 
 /* Code sums a feature in integers, which cannot overflow with weights up to this. */
@@ -64,14 +62,17 @@ measure_tile (GstCLTileShape *shape, const GstCLCascade *cascade)
 static GstCLTileShape
 choose_shape (const GstCLCascade *cascade, const GstCLDevice *device)
 {
-  static const GstCLTileShape cpu = { .lanes = 8, .group = 1, .columns = 64, .rows = 64 };
-  static const GstCLTileShape gpu = { .lanes = 1, .group = 256, .columns = 32, .rows = 24 };
+  static const GstCLTileShape cpu = {
+    .lanes = 8, .batch = 1, .group = 1, .columns = 64, .rows = 64
+  };
+  static const GstCLTileShape gpu = {
+    .lanes = 1, .batch = 2, .group = 256, .columns = 32, .rows = 24
+  };
   GstCLTileShape best = device->gpu_shapes ? gpu : cpu;
 
-  best.lanes = TUNE ("T_LANES", best.lanes);
-  best.group = TUNE ("T_GROUP", best.group);
-  best.columns = TUNE ("T_COLUMNS", best.columns);
-  best.rows = TUNE ("T_ROWS", best.rows);
+  /* An LBP node is enough work by itself. */
+  if (cascade->lbp)
+    best.batch = 1;
   best.group =
       (gint) MIN ((gsize) best.group, MIN (device->max_group_size, device->max_group_extent[0]));
   measure_tile (&best, cascade);
@@ -354,6 +355,7 @@ make_source (const GstCLCascade *cascade, const GstCLTileShape *shape, guint n_c
     { "STAGES", cascade->stages->len },
     { "CODED_STAGES", n_coded },
     { "NODES", cascade->nodes->len },
+    { "BATCH", shape->batch },
     { "GROUP", shape->group },
     { "COLUMNS", shape->columns },
     { "ROWS", shape->rows },
@@ -361,7 +363,6 @@ make_source (const GstCLCascade *cascade, const GstCLTileShape *shape, guint n_c
     { "HEIGHT", shape->height },
     { "SCRATCH_SIZE", (gint64) shape->scratch_size },
     { "LOCAL_SCRATCH", shape->local_scratch },
-    { "T_X", TUNE ("T_X", 0) },
   };
   g_autoptr (GString) text = g_string_new (NULL);
 

@@ -10,6 +10,7 @@
 /* How a work-group holds a tile of windows; kernels/face/tile.h says more. */
 typedef struct {
   gint lanes; /* neighbouring windows in a vector */
+  gint batch; /* vectors that a work-item takes through a stage's table together */
   gint group; /* work-items */
   gint columns, rows; /* of windows; the columns are even */
   gint stride, height; /* of the tile's integral image */

@@ -50,25 +50,6 @@ gather_pairs (global const uchar *line, const uint *positions)
   return line[positions[0]] | line[positions[0] + 1] << 8;
 }
 
-INLINE Uints
-running_max (Uints value)
-{
-  return value;
-}
-
-/* Each lane's left neighbour, and 0 for the first. */
-INLINE Uints
-previous_lanes (Uints value)
-{
-  return 0;
-}
-
-INLINE uint
-first_lane (Uints value)
-{
-  return value;
-}
-
 #else
 
 INLINE Uints
@@ -103,6 +84,7 @@ running_max (Uints v)
   return max (v, v.s01233333);
 }
 
+/* Each lane's left neighbour, and 0 for the first. */
 INLINE Uints
 previous_lanes (Uints v)
 {

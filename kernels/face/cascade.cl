@@ -85,6 +85,19 @@ sum_squares (SCRATCH Scratch *scratch, Tile tile)
   meet ();
 }
 
+INLINE Ints
+score_first_stage (Cascade cascade, Window w, Floats norms)
+{
+  Candidate batch[BATCH];
+
+  if (CODED_STAGES > 0)
+    return score_by_code (0, w, norms);
+  UNROLLED (i, BATCH)
+    batch[i] = (Candidate){ w, norms, (Ints) 0 };
+  score_by_table (cascade, cascade.stages[0], 0, 1, batch);
+  return batch[0].score;
+}
+
 INLINE void
 run_first_stage (SCRATCH Scratch *scratch, Tile tile, Cascade cascade)
 {
@@ -99,8 +112,7 @@ run_first_stage (SCRATCH Scratch *scratch, Tile tile, Cascade cascade)
       norms = slot % SLOTS_PER_ROW * LANES + lane_numbers () < tile.columns ? norms : (Floats) DEAD;
     }
     if (any_lives (norms)) {
-      Ints score = CODED_STAGES > 0 ? score_by_code (0, w, norms)
-                                    : score_by_table (cascade, stage, 0, 1, w, norms);
+      Ints score = score_first_stage (cascade, w, norms);
       norms = norms > 0 && score < stage.threshold ? (Floats) REJECTED_FIRST : norms;
     }
     put_norms (scratch, slot, norms);
@@ -119,12 +131,38 @@ judge (SCRATCH Scratch *scratch, int slot, Ints passed)
   return slot | (any_lives (norms) ? 0 : NO_SLOT);
 }
 
+/* The column in which the run of rejected windows before @column of row @y starts. */
+INLINE int
+find_run (SCRATCH const Scratch *scratch, int column, int y)
+{
+  while (column > 0 && scratch->norms[y * COLUMNS + column - 1] < DEAD)
+    column--;
+  return column;
+}
+
+INLINE uchar
+end_row (uint run_start)
+{
+  return run_start == 0 ? ROW_ALL_REJECTED : run_start % 2 ? ROW_SKIPS_NEXT : ROW_VISITS_NEXT;
+}
+
 /* OpenCV skips the window after one that it has visited and the first stage has rejected, so it
  * skips the window after a run of rejected ones if that is of odd length. A run that starts before
  * the tile is left to the host. */
 INLINE void
 skip_windows (SCRATCH Scratch *scratch, Tile tile, global uchar *row_ends)
 {
+#if LANES == 1
+  for (int slot = worker (); slot < tile.rows * COLUMNS; slot += workers ()) {
+    int x = slot % COLUMNS, y = slot / COLUMNS;
+    bool lives = scratch->norms[slot] > 0;
+    int start = lives ? find_run (scratch, x, y) : 0;
+
+    scratch->verdicts[slot] = lives && (start == 0 || (x - start) % 2 == 0) ? slot : NO_SLOT;
+  }
+  for (int y = worker (); y < tile.rows; y += workers ())
+    row_ends[y] = end_row (find_run (scratch, COLUMNS, y));
+#else
   for (int y = worker (); y < tile.rows; y += workers ()) {
     Uints before = 0; /* where the latest run starts */
 
@@ -137,10 +175,9 @@ skip_windows (SCRATCH Scratch *scratch, Tile tile, global uchar *row_ends)
       scratch->verdicts[slot] = judge (scratch, slot, start == 0 || ((x - start) & 1) == 0);
       before = max (before, last_lane (starts));
     }
-
-    uint start = first_lane (before);
-    row_ends[y] = start == 0 ? ROW_ALL_REJECTED : start % 2 ? ROW_SKIPS_NEXT : ROW_VISITS_NEXT;
+    row_ends[y] = end_row (first_lane (before));
   }
+#endif
   if (worker () == 0)
     scratch->counts[1] = 0;
   meet ();
@@ -167,48 +204,79 @@ close_gaps (SCRATCH Scratch *scratch, int count, int next)
   return GROUP == 1 ? length : scratch->counts[next % 2];
 }
 
-/* Gives verdicts on the @count slots of the list. When they are far fewer than the workers, several
+INLINE Candidate
+candidate_at (SCRATCH const Scratch *scratch, Tile tile, int entry)
+{
+  int slot = scratch->list[entry];
+  Candidate candidate = { window_of (scratch, tile, slot), get_norms (scratch, slot), (Ints) 0 };
+
+  return candidate;
+}
+
+INLINE void
+give_verdict (SCRATCH Scratch *scratch, Stage stage, int entry, Ints score)
+{
+  scratch->verdicts[entry] = judge (scratch, scratch->list[entry], score >= stage.threshold);
+}
+
+INLINE void
+run_coded_stage (SCRATCH Scratch *scratch, Tile tile, Stage stage, int index, int count)
+{
+  for (int entry = worker (); entry < count; entry += workers ()) {
+    Candidate candidate = candidate_at (scratch, tile, entry);
+
+    give_verdict (scratch, stage, entry, score_by_code (index, candidate.w, candidate.norms));
+  }
+}
+
+/* Each batch is shared among @parts workers, who add up their scores in the scratch memory. */
+INLINE void
+run_table_stage (
+    SCRATCH Scratch *scratch, Tile tile, Cascade cascade, Stage stage, int count, int parts)
+{
+  int batches = cover (count, BATCH);
+
+  for (int task = worker (); task < batches * parts; task += workers ()) {
+    int part = parts > 1 ? task / batches : 0, first = (task - part * batches) * BATCH;
+    Candidate batch[BATCH];
+
+    UNROLLED (i, BATCH)
+      batch[i] = candidate_at (scratch, tile, min (first + i, count - 1));
+    score_by_table (cascade, stage, part, parts, batch);
+
+    UNROLLED (i, BATCH) {
+      if (first + i < count && parts == 1)
+        give_verdict (scratch, stage, first + i, batch[i].score);
+#if GROUP > 1
+      else if (first + i < count)
+        atomic_add (&scratch->scores[first + i], batch[i].score);
+#endif
+    }
+  }
+}
+
+/* Gives verdicts on the @count slots of the list. When they are fewer than the workers, several
  * workers share the trees of each. */
 INLINE void
 run_stage (SCRATCH Scratch *scratch, Tile tile, Cascade cascade, int index, int count)
 {
   Stage stage = cascade.stages[index];
-  int parts = GROUP == 1 || index < CODED_STAGES ? 1 : max (workers () / count, 1);
+  bool is_coded = index < CODED_STAGES;
+  int parts = GROUP == 1 || is_coded || count > workers () ? 1 : workers () / cover (count, BATCH);
 
-  for (int i = worker (); i < count * parts; i += workers ()) {
-    int part = parts > 1 ? i / count : 0, entry = i - part * count, slot = scratch->list[entry];
-    Window w = window_of (scratch, tile, slot);
-    Floats norms = get_norms (scratch, slot);
-    Ints score = index < CODED_STAGES ? score_by_code (index, w, norms)
-                                      : score_by_table (cascade, stage, part, parts, w, norms);
-
-    if (parts == 1)
-      scratch->verdicts[entry] = judge (scratch, slot, score >= stage.threshold);
-#if GROUP > 1
-    else
-      atomic_add (&scratch->scores[entry], score);
-#endif
-  }
+  if (is_coded)
+    run_coded_stage (scratch, tile, stage, index, count);
+  else
+    run_table_stage (scratch, tile, cascade, stage, count, parts);
   if (worker () == 0)
     scratch->counts[(index + 1) % 2] = 0;
   meet ();
 
   if (parts > 1 && worker () < count) {
-    Ints score = scratch->scores[worker ()];
-
-    scratch->verdicts[worker ()] =
-        judge (scratch, scratch->list[worker ()], score >= stage.threshold);
+    give_verdict (scratch, stage, worker (), (Ints) scratch->scores[worker ()]);
     scratch->scores[worker ()] = 0;
   }
   meet ();
-}
-
-INLINE bool
-follows_only_rejects (SCRATCH const Scratch *scratch, int window)
-{
-  while (window % COLUMNS > 0 && scratch->norms[window - 1] < 0)
-    window--;
-  return window % COLUMNS == 0;
 }
 
 INLINE void
@@ -219,7 +287,7 @@ report (
     int window = scratch->list[i / LANES] * LANES + i % LANES;
 
     if (scratch->norms[window] > 0) {
-      bool unsure = follows_only_rejects (scratch, window);
+      bool unsure = find_run (scratch, window % COLUMNS, window / COLUMNS) == 0;
       uint index = atomic_inc (results);
       if (index < capacity)
         results[1 + index] =

@@ -28,15 +28,15 @@ typedef struct {
 
 /* Corners are offsets from the window. A branch leads to a later node of the tree or, if its next
  * is 0, to a leaf with a score. */
-typedef struct {
+typedef struct __attribute__ ((aligned (16))) {
 #if LBP
-  int4 columns, rows;
-  uint4 subset[2];
+  int columns[4], rows[4];
+  uint subset[8];
 #else
-  int4 corners[3];
-  float4 weights; /* and, last, the threshold */
+  int corners[3][4];
+  float weights[3], threshold;
 #endif
-  int2 scores, next;
+  int scores[2], next[2];
 } Node;
 
 typedef struct {
@@ -50,6 +50,13 @@ typedef struct {
   SCRATCH const uint *origin;
   bool split;
 } Window;
+
+/* A slot on its way through a stage. Several make a batch, for which each node is read once. */
+typedef struct {
+  Window w;
+  Floats norms;
+  Ints score;
+} Candidate;
 
 INLINE Window
 window_of (SCRATCH const Scratch *scratch, Tile tile, uint slot)
@@ -72,11 +79,11 @@ tilted_at (Window w, int x, int y)
   return upright_at (w, x, HEIGHT + y);
 }
 
-INLINE Uints
-rectangle (Window w, int4 corners)
+INLINE Floats
+rectangle (Window w, const int corners[4])
 {
-  return get_uints (w.origin + corners.s0) - get_uints (w.origin + corners.s1) -
-      get_uints (w.origin + corners.s2) + get_uints (w.origin + corners.s3);
+  return to_floats (as_ints (get_uints (w.origin + corners[0]) - get_uints (w.origin + corners[1]) -
+      get_uints (w.origin + corners[2]) + get_uints (w.origin + corners[3])));
 }
 
 INLINE Ints
@@ -98,79 +105,85 @@ cell (Window w, int left, int right, int top, int bottom)
  * bits of @subset. Its bits go clockwise from the top left cell, and are set where that is no
  * darker than the middle one. The first three pick a word, and the others a bit in it. */
 INLINE Ints
-has_pattern (Window w, int4 x, int4 y, uint8 subset)
+has_pattern (Window w, const int x[4], const int y[4], const uint subset[8])
 {
-  Ints middle = cell (w, x.s1, x.s2, y.s1, y.s2);
-  Ints top_left = cell (w, x.s0, x.s1, y.s0, y.s1) < middle;
-  Ints top = cell (w, x.s1, x.s2, y.s0, y.s1) < middle;
-  Ints top_right = cell (w, x.s2, x.s3, y.s0, y.s1) < middle;
+  Ints middle = cell (w, x[1], x[2], y[1], y[2]);
+  Ints top_left = cell (w, x[0], x[1], y[0], y[1]) < middle;
+  Ints top = cell (w, x[1], x[2], y[0], y[1]) < middle;
+  Ints top_right = cell (w, x[2], x[3], y[0], y[1]) < middle;
 
-  Uints low = top ? (top_right ? (Uints) subset.s0 : (Uints) subset.s1)
-                  : (top_right ? (Uints) subset.s2 : (Uints) subset.s3);
-  Uints high = top ? (top_right ? (Uints) subset.s4 : (Uints) subset.s5)
-                   : (top_right ? (Uints) subset.s6 : (Uints) subset.s7);
+  Uints low = top ? (top_right ? (Uints) subset[0] : (Uints) subset[1])
+                  : (top_right ? (Uints) subset[2] : (Uints) subset[3]);
+  Uints high = top ? (top_right ? (Uints) subset[4] : (Uints) subset[5])
+                   : (top_right ? (Uints) subset[6] : (Uints) subset[7]);
   Uints word = top_left ? low : high;
 
   /* Shifting by the inverse of the bit's number makes it the sign. */
-  Ints shift = cell (w, x.s2, x.s3, y.s1, y.s2) < middle ? (Ints) 16 : (Ints) 0;
-  shift |= cell (w, x.s2, x.s3, y.s2, y.s3) < middle ? (Ints) 8 : (Ints) 0;
-  shift |= cell (w, x.s1, x.s2, y.s2, y.s3) < middle ? (Ints) 4 : (Ints) 0;
-  shift |= cell (w, x.s0, x.s1, y.s2, y.s3) < middle ? (Ints) 2 : (Ints) 0;
-  shift |= cell (w, x.s0, x.s1, y.s1, y.s2) < middle ? (Ints) 1 : (Ints) 0;
+  Ints shift = cell (w, x[2], x[3], y[1], y[2]) < middle ? (Ints) 16 : (Ints) 0;
+  shift |= cell (w, x[2], x[3], y[2], y[3]) < middle ? (Ints) 8 : (Ints) 0;
+  shift |= cell (w, x[1], x[2], y[2], y[3]) < middle ? (Ints) 4 : (Ints) 0;
+  shift |= cell (w, x[0], x[1], y[2], y[3]) < middle ? (Ints) 2 : (Ints) 0;
+  shift |= cell (w, x[0], x[1], y[1], y[2]) < middle ? (Ints) 1 : (Ints) 0;
   return as_ints (word << as_uints (shift)) < 0;
 }
 
 INLINE Ints
 has_pattern_at (Window w, int x, int y, int width, int height, uint8 subset)
 {
-  int4 columns = (int4) (column (x, w.split), column (x + width, w.split),
-      column (x + 2 * width, w.split), column (x + 3 * width, w.split));
+  int columns[4], rows[4];
+  uint words[] = { subset.s0, subset.s1, subset.s2, subset.s3, subset.s4, subset.s5, subset.s6,
+    subset.s7 };
 
-  return has_pattern (w, columns, (y + (int4) (0, 1, 2, 3) * height) * STRIDE, subset);
+  UNROLLED (i, 4) {
+    columns[i] = column (x + i * width, w.split);
+    rows[i] = (y + i * height) * STRIDE;
+  }
+  return has_pattern (w, columns, rows, words);
 }
 
 INLINE Ints
-takes_first_branch (global const Node *node, Window w, Floats norm)
+takes_first_branch (const Node *node, Window w, Floats norm)
 {
 #if LBP
-  return has_pattern (w, node->columns, node->rows, (uint8) (node->subset[0], node->subset[1]));
+  return has_pattern (w, node->columns, node->rows, node->subset);
 #else
-  float4 weights = node->weights;
-  Floats value = to_floats (as_ints (rectangle (w, node->corners[0]))) * weights.s0 +
-      to_floats (as_ints (rectangle (w, node->corners[1]))) * weights.s1;
+  Floats value = rectangle (w, node->corners[0]) * node->weights[0] +
+      rectangle (w, node->corners[1]) * node->weights[1];
 
-  if (weights.s2 != 0)
-    value += to_floats (as_ints (rectangle (w, node->corners[2]))) * weights.s2;
-  return value * norm < weights.s3;
+  if (as_int (node->weights[2]) != 0)
+    value += rectangle (w, node->corners[2]) * node->weights[2];
+  return value * norm < node->threshold;
 #endif
 }
 
-/* The windows of a vector go different ways, so all nodes are tested in turn. */
-INLINE Ints
-score_tree (global const Node *nodes, int count, Window w, Floats norm)
+/* The windows of a vector go different ways, so all nodes of a tree are tested in turn. A branch
+ * that leads to no leaf scores 0. */
+INLINE void
+score_tree (global const Node *nodes, int n_nodes, Candidate batch[BATCH])
 {
-  Ints score = 0, at = 0;
+  Ints at[BATCH] = { 0 };
 
-  for (int i = 0; i < count; i++) {
-    Ints first = takes_first_branch (nodes + i, w, norm), here = at == i;
-    int2 scores = nodes[i].scores, next = nodes[i].next;
+  for (int n = 0; n < n_nodes; n++) {
+    Node node = nodes[n];
 
-    score = here ? (first ? (Ints) scores.s0 : (Ints) scores.s1) : score;
-    at = here ? (first ? (Ints) next.s0 : (Ints) next.s1) : at;
+    UNROLLED (i, BATCH) {
+      Ints first = takes_first_branch (&node, batch[i].w, batch[i].norms), here = at[i] == n;
+
+      batch[i].score += here ? (first ? (Ints) node.scores[0] : (Ints) node.scores[1]) : (Ints) 0;
+      at[i] = here ? (first ? (Ints) node.next[0] : (Ints) node.next[1]) : at[i];
+    }
   }
-  return score;
 }
 
-/* Adds up one in every @parts trees of a stage. */
-INLINE Ints
-score_by_table (Cascade cascade, Stage stage, int part, int parts, Window w, Floats norm)
+/* Adds one in every @parts trees of a stage to the scores of a batch. */
+INLINE void
+score_by_table (Cascade cascade, Stage stage, int part, int parts, Candidate batch[BATCH])
 {
-  global const Node *nodes = cascade.nodes + (w.split ? NODES : 0);
-  Ints score = 0;
+  global const Node *nodes = cascade.nodes + (batch[0].w.split ? NODES : 0);
 
   for (int tree = stage.first_tree + part; tree < stage.end_tree; tree += parts) {
     int first = STUMPS ? tree : cascade.trees[tree];
-    score += score_tree (nodes + first, STUMPS ? 1 : cascade.trees[tree + 1] - first, w, norm);
+
+    score_tree (nodes + first, STUMPS ? 1 : cascade.trees[tree + 1] - first, batch);
   }
-  return score;
 }

@@ -93,7 +93,7 @@ def test_settings(settings):
 def test_lbp():
     [(ours, theirs)] = both(LBP, [grey_scene(481, 323, 5)], neighbors=0)
     assert len(ours) > 20
-    assert sorted(ours) == sorted(map(tuple, theirs))
+    assert ours == sorted(map(tuple, theirs), key=lambda box: box[2::-1])  # size, row, column
 
 
 def accepted_by(path):
