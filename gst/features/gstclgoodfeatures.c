@@ -75,7 +75,7 @@ choose (const Settings *settings, const GstCLFormat *format, guint64 *keys, gint
   gint columns = format->width / cell_size + 3, rows = format->height / cell_size + 3;
   g_autofree gint *heads = g_new0 (gint, columns * rows);
   g_autofree gint *next = g_new (gint, limit);
-  Chosen chosen = { g_new (GstCLKeypoint, limit), 0, cell_size, columns, heads, next };
+  Chosen chosen = { g_new0 (GstCLKeypoint, limit), 0, cell_size, columns, heads, next };
 
   for (GstCLRanking rest = gst_cl_ranking_start (keys, count);
        rest.count > 0 && chosen.count < limit;) {

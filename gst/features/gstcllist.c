@@ -34,9 +34,10 @@ gst_cl_list_begin (GstCLJob *job, GstCLList *self, gsize item_size)
 void
 gst_cl_kernel_add_list (GstCLKernel *kernel, const GstCLList *list)
 {
+  const guint32 limits[] = { list->start, list->capacity };
+
   gst_cl_kernel_add_write (kernel, list->storage);
-  gst_cl_kernel_add_value (
-      kernel, &(cl_uint2){ { list->start, list->capacity } }, sizeof (cl_uint2));
+  gst_cl_kernel_add_value (kernel, limits, sizeof limits);
 }
 
 static gboolean

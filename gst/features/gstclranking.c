@@ -44,9 +44,10 @@ gst_cl_ranking_start (guint64 *keys, gsize count)
   return self;
 }
 
-/* Sorts the unsorted keys that have the greatest first digit. */
+/* Sorts the unsorted keys that have the greatest first digit. A digit has at least 5 bits, which
+ * bounds the recursion. */
 static void
-sort_more (GstCLRanking *self) // NOLINT(misc-no-recursion): each level takes 5 or more of 64 bits
+sort_more (GstCLRanking *self)
 {
   gsize end = self->n_unsorted, start = end - 1;
   guint digit = digit_of (self, self->keys[start]);
@@ -58,7 +59,7 @@ sort_more (GstCLRanking *self) // NOLINT(misc-no-recursion): each level takes 5 
 }
 
 void
-gst_cl_sort (guint64 *keys, gsize count) // NOLINT(misc-no-recursion)
+gst_cl_sort (guint64 *keys, gsize count)
 {
   if (count > FEW) {
     for (GstCLRanking rest = gst_cl_ranking_start (keys, count); rest.n_unsorted > 0;)

@@ -105,11 +105,11 @@ load_shifted (SHARED const int *aligned, int offset)
     case 0:
       return quads[0];
     case 1:
-      return (int4) (quads[0].s123, quads[1].s0);
+      return (int4) (quads[0].s1, quads[0].s2, quads[0].s3, quads[1].s0);
     case 2:
-      return (int4) (quads[0].s23, quads[1].s01);
+      return (int4) (quads[0].s2, quads[0].s3, quads[1].s0, quads[1].s1);
     default:
-      return (int4) (quads[0].s3, quads[1].s012);
+      return (int4) (quads[0].s3, quads[1].s0, quads[1].s1, quads[1].s2);
   }
 #else
   return LOAD (Ints, SHARED, aligned + offset);
