@@ -46,7 +46,24 @@ sides_in_word (Plane mask, int i, int y)
   return word_at (mask, i, y) ^ left_of_word (mask, i, y);
 }
 
-/* A contour starts at a run with nothing above it, or at a gap that is covered all over. */
+/* Those of @sides in a word at which a contour may start: at a run with nothing above it, or at a
+ * gap that is covered all over. */
+INLINE uint
+possible_starts (Plane mask, int i, int y, uint sides)
+{
+  uint here = word_at (mask, i, y), above = word_at (mask, i, y - 1), starts = 0;
+  uint runs = here & ~widened_word (mask, i, y - 1), gaps = ~here & above;
+
+  FOR_EACH_BIT (bit, sides & (runs | gaps)) {
+    /* A run must end before the row above is set, and a gap before the row above is clear. */
+    uint is_run = here >> bit & 1;
+    int stop = scan (mask, i * WORD + bit, 1, y - is_run, y - !is_run);
+
+    starts |= (uint) (bit_at (mask, stop, y - is_run) != is_run) << bit;
+  }
+  return starts;
+}
+
 kernel void
 cut (INPUT (mask), OUTPUT (cuts), OUTPUT (ranks), LIST (pieces))
 {
@@ -60,17 +77,8 @@ cut (INPUT (mask), OUTPUT (cuts), OUTPUT (ranks), LIST (pieces))
   FOR_EACH_CELL (i, y, cuts.width, cuts.height) {
     uint bits = sides_in_word (mask, i, y);
 
-    if (bits && y % CUT_ROWS != 0) {
-      uint here = word_at (mask, i, y);
-      uint runs = bits & here & ~widened_word (mask, i, y - 1);
-      uint gaps = bits & ~here & word_at (mask, i, y - 1);
-
-      bits = 0;
-      FOR_EACH_BIT (bit, runs)
-        bits |= (uint) !bit_at (mask, scan (mask, i * WORD + bit, 1, y - 1, y), y - 1) << bit;
-      FOR_EACH_BIT (bit, gaps)
-        bits |= (uint) bit_at (mask, scan (mask, i * WORD + bit, 1, y, y - 1), y) << bit;
-    }
+    if (bits && y % CUT_ROWS != 0)
+      bits = possible_starts (mask, i, y, bits);
     ROW (uint, cuts, y)[i] = bits;
     count += popcount (bits);
   }
@@ -211,7 +219,8 @@ trace (INPUT (mask), INPUT (cuts), INPUT (ranks), int every_pixel, LIST (pieces)
     int2 place = unpack_place (start);
     Pen pen = { kept, 0, every_pixel };
     int2 next = follow (mask, cuts, place, &pen);
-    bool may_be_first = pack_place (next.x, next.y) >= start;
+    bool may_be_first = pack_place (next.x, next.y) >= start &&
+        possible_starts (mask, place.x / WORD, place.y, 1u << place.x % WORD);
     int first = reserve (points, pen.count);
     global uint *target = ITEMS (uint, points) + max (first, 0);
 
