@@ -17,7 +17,7 @@ LINE = "{:<24} {:<9} {:>9} {:>9} {:>9} {:>8} {:>7} {:>7}  {}"
 
 def parse_arguments():
     parser = argparse.ArgumentParser(prog="tests/bench/run", description=__doc__)
-    parser.add_argument("names", nargs="*", help="patterns for FAMILY/ROW, startup, streams or soak")
+    parser.add_argument("names", nargs="*", help="patterns: FAMILY/ROW, startup, streams, soak")
     parser.add_argument("--sizes", help="such as 480p,1080p,4K,1281x723 (default: each row's)")
     parser.add_argument("--formats", help="those of each row's to time; +YUY2 forces another")
     parser.add_argument("--json", type=Path, help="also write the results to this file")
