@@ -5,6 +5,7 @@
 #include <gst/cl/gstclbuffer.h>
 
 #define SIZE (64 * 48)
+#define MAX_DEVICES 64
 
 /* Long enough for a command that wrongly waits for nothing to have run. */
 #define PAUSE (G_USEC_PER_SEC / 10)
@@ -26,9 +27,15 @@ static void
 set_up (void)
 {
   g_autoptr (GstCLDevice) device = gst_cl_device_select (g_getenv ("GST_CL_DEVICE"), NULL);
+  cl_platform_id platform;
+  cl_device_id all[MAX_DEVICES];
+  cl_uint count;
 
+  /* An application's context may hold more devices than the one that it hands in. */
   device_id = device->id;
-  handle = clCreateContext (NULL, 1, &device_id, NULL, NULL, NULL);
+  CHECK (clGetDeviceInfo (device_id, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL));
+  CHECK (clGetDeviceIDs (platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, all, &count));
+  handle = clCreateContext (NULL, count, all, NULL, NULL, NULL);
   given_queue = clCreateCommandQueue (handle, device_id, 0, NULL);
   other_queue = clCreateCommandQueue (handle, device_id, 0, NULL);
   context = gst_cl_context_new_from_queue (given_queue, NULL);
