@@ -32,8 +32,8 @@ side (int channels)
 #define ROWS_AHEAD 32
 
 /* Where lane i comes from, for pixels of n bytes. */
-#define SPREAD(i, n) ((i) / 4 * 3 + (i) % 4)
-#define PACKED(i, n) (((i) / 3 * 4 + (i) % 3) % LANES)
+#define SPREAD(i, n) ((i) / 16 * 16 + (i) % 16 / 4 * 3 + (i) % 4)
+#define PACKED(i, n) (((i) / 16 * 16 + ((i) % 16 / 3 * 4 + (i) % 16 % 3) % 16) % LANES)
 #define REVERSED(i, n) (((LANES / (n) -1 - (i) / (n)) * (n) + (i) % (n) + 2 * LANES) % LANES)
 #define FIRST_HALVES(i, n) ((i) / (n) % 2 * LANES + (i) / (n) / 2 * (n) + (i) % (n))
 #define SECOND_HALVES(i, n) ((FIRST_HALVES (i, n) + LANES / 2) % (2 * LANES))
@@ -65,6 +65,7 @@ zip_second_halves (Block a, Block b, int channels)
   RETURN_PIXELS (a, b, SECOND_HALVES, channels);
 }
 
+/* Within each 16 bytes, of which packed pixels take the first 12. */
 INLINE Block
 respace_triples (Block bytes, bool apart)
 {
@@ -73,21 +74,43 @@ respace_triples (Block bytes, bool apart)
   RETURN_SHUFFLED (bytes, bytes, PACKED, 3);
 }
 
-#if NATIVE_VECTORS
+#if NATIVE_VECTORS && CHANNELS == 3
+
+/* These put four pixels in each 16 bytes, since a CPU moves single bytes further only slowly. */
+typedef uint4 LooseWords __attribute__ ((aligned (1), may_alias));
 
 INLINE Block
 load_block (global const uchar *line, int start, int size)
 {
-  Block block = 0;
+  global const LooseWords *parts = (global const LooseWords *) (line + start);
+  uint16 words = (uint16) (parts[0], parts[1], parts[2], parts[2]);
 
-  __builtin_memcpy (&block, line + start, size);
-  return block;
+  return __builtin_astype (words.s0123345667899abb, Block);
 }
 
 INLINE void
 store_block (global uchar *line, int start, int size, Block block)
 {
-  __builtin_memcpy (line + start, &block, size);
+  global LooseWords *parts = (global LooseWords *) (line + start);
+  uint16 words = __builtin_astype (block, uint16);
+
+  parts[0] = words.s0124;
+  parts[1] = words.s5689;
+  parts[2] = words.sacde;
+}
+
+#elif NATIVE_VECTORS
+
+INLINE Block
+load_block (global const uchar *line, int start, int size)
+{
+  return load_bytes (line + start);
+}
+
+INLINE void
+store_block (global uchar *line, int start, int size, Block block)
+{
+  store_aligned (line + start, block);
 }
 
 #else

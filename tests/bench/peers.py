@@ -14,7 +14,7 @@ class Plane:
     dst: what the callable returned last time, to pass as OpenCV's `dst`; for NPP, a pointer
     width, height, size, channels: of src
     scale: the pixels that a sample spans in x (2 in NV12's chroma); index: the plane's number
-    format: the frame's
+    format, frame_size: the frame's
     For NPP also: step, dst_step, roi and dst_roi (NppiSize), rect and dst_rect (NppiRect)
     """
 
@@ -25,6 +25,7 @@ class Plane:
         self.height, self.width, self.channels = np.atleast_3d(arrays[0]).shape
         self.size = self.width, self.height
         self.format, self.index, self.scale = frame.format, index, round(frame.width / self.width)
+        self.frame_size = frame.width, frame.height
         self._made = {}
 
     def once(self, make):

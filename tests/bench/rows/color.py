@@ -25,7 +25,7 @@ def convert(p, code):
 
 def threshold(name, properties, flags, with_npp=None):
     def opencv(p):
-        grey = convert(p, cv2.COLOR_RGBA2GRAY) if p.channels == 4 else p.src
+        grey = convert(p, cv2.COLOR_RGBA2GRAY) if p.channels > 2 else p.src
         return cv2.threshold(grey, THRESHOLD, 255, flags, p.dst)[1]
 
     launch = f"clthreshold threshold={THRESHOLD} {properties}"
@@ -35,8 +35,9 @@ def threshold(name, properties, flags, with_npp=None):
 def threshold_with_npp(p):
     target, calls = (p.dst, p.dst_step, p.roi), []
     source = p.src, p.step
-    if p.channels == 4:
-        calls, source = [("nppiRGBToGray_8u_AC4C1R", *source, *target)], target[:2]
+    if p.channels > 2:
+        name = "nppiRGBToGray_8u_AC4C1R" if p.channels == 4 else "nppiRGBToGray_8u_C3C1R"
+        calls, source = [(name, *source, *target)], target[:2]
     return [*calls, ("nppiCompareC_8u_C1R", *source, THRESHOLD, *target, NPP_GREATER)]
 
 
@@ -60,8 +61,8 @@ def ramp(width, height):
 
 def gradient(p):
     """With the ramp made beforehand."""
-    if p.format == "RGBA":
-        return cv2.add(p.src, p.once(lambda: p.put(ramp(*p.size))), p.dst)
+    if p.channels > 2:
+        return cv2.add(p.src, p.once(lambda: p.put(ramp(*p.size)[..., : p.channels].copy())), p.dst)
 
     grey = p.format == "GRAY8"
     rgba = convert(p, cv2.COLOR_GRAY2RGBA if grey else cv2.COLOR_YUV2RGBA_NV12)
@@ -83,7 +84,7 @@ def has_the_same_first_plane(ours, expected, inputs):
 
 
 def channel_with_npp(p):
-    name = "nppiCopy_8u_C4C1R" if p.channels == 4 else "nppiCopy_8u_C1R"
+    name = f"nppiCopy_8u_C{p.channels}C1R" if p.channels > 1 else "nppiCopy_8u_C1R"
     return name, p.src, p.step, p.dst, p.dst_step, p.roi
 
 

@@ -31,15 +31,15 @@ def black(p):
 def resize(method, up, down):
     flags, npp_mode = METHODS[method]
 
-    def scaled(size, grain):
-        return [side * up // down // grain * grain for side in size]
+    def scaled(size, scale=1):
+        return [side * up // down // 2 * 2 // scale for side in size]
 
     def launch(format, *size):
-        width, height = scaled(size, 2)
+        width, height = scaled(size)
         return f"clresize interpolation={method} ! video/x-raw,width={width},height={height}"
 
     def opencv(p):
-        return cv2.resize(p.src, scaled(p.size, 2 // p.scale), p.dst, interpolation=flags)
+        return cv2.resize(p.src, scaled(p.frame_size, p.scale), p.dst, interpolation=flags)
 
     def with_npp(p):
         images = p.src, p.step, p.roi, p.rect, p.dst, p.dst_step, p.dst_roi, p.dst_rect
