@@ -48,9 +48,9 @@ anchored_bits (Plane weak, global int *parents, int x, int y)
 
 #else
 
-/* Words that have gained strong pixels, and have yet to pass that on. What does not fit here is
- * chained through @spilled, which has an entry for each run. */
-#define STACK_SIZE 256
+/* Words that have gained strong pixels, and have yet to pass that on. Edges seldom branch, so few
+ * wait at a time. The rest are chained through @spilled, which has an entry for each run. */
+#define STACK_SIZE 8
 
 typedef struct {
   int depth, last_spilled;
