@@ -2,10 +2,11 @@
 /**
  * SECTION:element-clharris
  *
- * Gives Harris's corner response for the picture's brightness, as OpenCV's cornerHarris does:
- * within 1e-5 of the greatest response, or 1e-3 with an aperture of 7. If downstream asks for
- * application/x-cl-matrix it gets the response itself. Otherwise it gets a grey picture of the
- * response times scale. For a list of Harris corners, use clgoodfeatures use-harris=true.
+ * Gives Harris's corner response for the picture's brightness, as OpenCV's cornerHarris does. The
+ * error is within 1e-5 of the greatest response; with an aperture of 7, within 1e-3 of it plus
+ * 0.0005. If downstream asks for application/x-cl-matrix it gets the response itself. Otherwise it
+ * gets a grey picture of the response times `scale`. For a list of Harris corners, use
+ * `clgoodfeatures use-harris=true`.
  *
  * gst-launch-1.0 v4l2src ! clharris block-size=5 ! videoconvert ! autovideosink
  */
