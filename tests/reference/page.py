@@ -57,7 +57,7 @@ def read_comments():
 
 def to_markdown(paragraph):
     if paragraph.startswith("gst-launch"):
-        return "```\n" + re.sub(r"\s*\n\s*(?!gst-launch)", " ", paragraph) + "\n```"
+        return "```\n" + re.sub(r"[ \\]*\n *(?! *gst-launch)", " ", paragraph) + "\n```"
     return re.sub(r"docs/([\w-]+\.md)", r"[\1](\1)", paragraph)
 
 
