@@ -195,6 +195,7 @@ run (GstCLJob *job)
       n_points += contour->points.length;
     }
   }
+  // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): Clang 14 overlooks g_auto*
   gst_cl_job_publish (job, GST_CL_RESULT_CONTOURS,
       g_bytes_new_take (contours, n_contours * sizeof *contours),
       g_bytes_new_take (points, n_points * sizeof *points));

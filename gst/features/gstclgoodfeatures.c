@@ -93,6 +93,7 @@ choose (const Settings *settings, const GstCLFormat *format, guint64 *keys, gint
     next[chosen.count] = *head_at (&chosen, x, y);
     *head_at (&chosen, x, y) = ++chosen.count;
   }
+  // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): Clang 14 overlooks g_auto*
   return g_bytes_new_take (chosen.corners, chosen.count * sizeof (GstCLKeypoint));
 }
 

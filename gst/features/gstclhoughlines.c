@@ -93,6 +93,7 @@ vote (GstCLJob *job, const Grid *grid, const GstCLList *points, const GstCLPlane
   GstCLKernel *kernel = gst_cl_kernel_new (job, KERNELS, "vote");
   gst_cl_kernel_add_list (kernel, points);
   gst_cl_kernel_add_table (kernel, normals, grid->n_angles * sizeof *normals);
+  // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): Clang 14 overlooks g_auto*
   gst_cl_kernel_add_int (kernel, grid->origin + 1);
   gst_cl_kernel_add_output (kernel, votes);
   gst_cl_kernel_add_local (kernel, (n_bins + 1) * sizeof (gint32));

@@ -74,6 +74,7 @@ gst_cl_keypoints_send (GstCLJob *job, const GArray *keypoints, GstCLKeypointBatc
     sorted[i].descriptor.first = (guint32) keys[i];
   }
   gst_cl_job_write (job, batch->storage, 0, sorted, count * sizeof *sorted);
+  // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): Clang 14 overlooks g_auto*
 }
 
 /* The room goes up in steps, so that a count that creeps up does not allocate for every frame. */
