@@ -1,8 +1,9 @@
 #!/usr/bin/python3
-"""Finds the faces in a folder of photographs, and writes a line of JSON for each file.
+"""Finds the faces in a folder of photographs, and writes a line of JSON for each.
 
-Places are those in the upright picture. A file that cannot be read gets a line with "error", and
-makes the exit status 1. Progress goes to stderr.
+It reads JPEG, PNG and WebP, also in subfolders. Places are those in the upright picture. A picture
+that GStreamer cannot decode gets a line with "error", and makes the exit status 1. Progress goes to
+stderr.
 """
 
 import argparse
@@ -26,7 +27,7 @@ warnings.filterwarnings("ignore", "GObject.ValueArray.get_nth")
 
 PIPELINE = """uridecodebin name=source ! videoconvert ! clflip video-direction=auto
     ! clfacedetect name=detector display=false min-neighbors=5 ! fakesink name=sink"""
-SUFFIXES = {".bmp", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
+SUFFIXES = {".avif", ".bmp", ".heic", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
 
 
 def to_dict(structure: Gst.Structure) -> dict[str, Any]:

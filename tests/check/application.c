@@ -23,6 +23,20 @@ typedef struct {
   cl_event marker; /* on other_queue, after the events that came with the release */
 } Release;
 
+static GstHarness *
+new_harness (const gchar *name)
+{
+  g_autoptr (GstContext) wrapped = gst_cl_context_wrap (context, TRUE);
+  g_autoptr (GstElement) element = gst_object_ref_sink (gst_element_factory_make (name, NULL));
+
+  gst_element_set_context (element, wrapped);
+
+  GstHarness *harness = gst_harness_new_with_element (element, "sink", "src");
+
+  gst_harness_set_src_caps_str (harness, GREY_CAPS);
+  return harness;
+}
+
 static void
 set_up (void)
 {
@@ -40,14 +54,7 @@ set_up (void)
   other_queue = clCreateCommandQueue (handle, device_id, 0, NULL);
   context = gst_cl_context_new_from_queue (given_queue, NULL);
   fail_unless (context && gst_cl_context_get_handle (context) == handle);
-
-  g_autoptr (GstContext) wrapped = gst_cl_context_wrap (context, TRUE);
-  g_autoptr (GstElement) element =
-      gst_object_ref_sink (gst_element_factory_make ("clgaussian", NULL));
-
-  gst_element_set_context (element, wrapped);
-  blur = gst_harness_new_with_element (element, "sink", "src");
-  gst_harness_set_src_caps_str (blur, GREY_CAPS);
+  blur = new_harness ("clgaussian");
 }
 
 static void
@@ -235,6 +242,54 @@ GST_START_TEST (the_host_and_elements_see_what_the_application_wrote)
 }
 GST_END_TEST
 
+GST_START_TEST (the_application_fills_a_frame_of_the_allocator)
+{
+  g_autoptr (GstAllocator) allocator = gst_cl_allocator_new (context, NULL);
+
+  /* From the second on, the memory is that of a frame which the blur may still be reading. */
+  for (guint8 value = 1; value <= 5; value++) {
+    GstBuffer *frame = gst_buffer_new_allocate (allocator, SIZE, NULL);
+    GstCLAccess access;
+
+    fail_unless (gst_cl_buffer_begin_access (frame, context, GST_MAP_WRITE, &access, NULL));
+
+    cl_event done = fill (access.mem, value, access.n_events, access.events);
+
+    gst_cl_access_end (&access, done);
+    clReleaseEvent (done);
+    gst_harness_push (blur, frame);
+  }
+  for (guint8 value = 1; value <= 5; value++) {
+    g_autoptr (GstBuffer) blurred = gst_harness_pull (blur);
+
+    check_on_device (blurred, value);
+  }
+  fail_unless_equals_int (get_count (context, "uploads"), 0);
+}
+GST_END_TEST
+
+GST_START_TEST (nothing_is_drawn_into_a_read_only_cl_mem)
+{
+  GstHarness *overlay = new_harness ("cloverlay");
+  cl_mem mem = clCreateBuffer (handle, CL_MEM_READ_WRITE, SIZE, NULL, NULL);
+  cl_event ready = fill (mem, 5, 0, NULL);
+  GstBuffer *frame =
+      gst_cl_buffer_new_wrapped (context, GST_MEMORY_FLAG_READONLY, mem, ready, NULL, NULL, NULL);
+  guint8 bytes[SIZE];
+
+  gst_buffer_add_video_region_of_interest_meta (frame, "face", 0, 0, 20, 20);
+
+  g_autoptr (GstBuffer) drawn = gst_harness_push_and_pull (overlay, frame);
+
+  fail_unless (gst_buffer_extract (drawn, 0, bytes, 1) == 1 && bytes[0] != 5);
+  CHECK (clEnqueueReadBuffer (other_queue, mem, CL_TRUE, 0, SIZE, bytes, 0, NULL, NULL));
+  check_flat (bytes, 5);
+  clReleaseEvent (ready);
+  clReleaseMemObject (mem);
+  gst_harness_teardown (overlay);
+}
+GST_END_TEST
+
 GST_START_TEST (a_write_waits_for_every_read)
 {
   g_autoptr (GstBuffer) frame = gst_harness_push_and_pull (blur, new_flat (7));
@@ -320,6 +375,8 @@ application_suite (void)
   tcase_add_test (tests, a_cl_mem_goes_in_and_out_with_no_copy);
   tcase_add_test (tests, a_wrapped_cl_mem_maps_and_copies_and_is_never_recycled);
   tcase_add_test (tests, the_host_and_elements_see_what_the_application_wrote);
+  tcase_add_test (tests, the_application_fills_a_frame_of_the_allocator);
+  tcase_add_test (tests, nothing_is_drawn_into_a_read_only_cl_mem);
   tcase_add_test (tests, a_write_waits_for_every_read);
   tcase_add_test (tests, other_memory_can_be_read_but_not_written);
   tcase_add_test (tests, a_frame_that_others_use_cannot_be_written);
