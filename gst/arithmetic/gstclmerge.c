@@ -96,7 +96,7 @@ interleave (
   gst_cl_kernel_define (kernel, "CHANNELS", target->channels);
   gst_cl_kernel_define_list (kernel, "SOURCES", sources, target->channels);
   for (gint i = 0; i < MAX_INPUTS; i++)
-    gst_cl_kernel_add_input (kernel, planes[i] ? planes[i] : planes[0]);
+    gst_cl_kernel_add_input (kernel, planes[i]);
   gst_cl_kernel_add_output (kernel, target);
   gst_cl_kernel_add_int (kernel, (gint) target->black);
   gst_cl_kernel_run_cells (
