@@ -73,6 +73,25 @@ haar_norms (Uints sum, Uints squares)
   return spread > least * least ? 1 / sqrt (spread) : (Floats) DEAD;
 }
 
+/* Whether no window can have enough contrast. All pixels within MIN_DEVIATION of one value deviate
+ * no more than that from their mean. */
+INLINE bool
+is_flat (SCRATCH const Scratch *scratch, Tile tile)
+{
+  float first = scratch->pixels[0];
+
+  for (int y = 0; y < extent (tile).y - 1; y++) {
+    for (int i = 0; i < count_vectors (tile); i++) {
+      int x = column (first_column (i, is_split (tile)), is_split (tile));
+      Floats offset = to_floats (as_ints (get_pixels (scratch->pixels + y * STRIDE + x))) - first;
+
+      if (any_lives (offset * offset - MIN_DEVIATION * MIN_DEVIATION))
+        return false;
+    }
+  }
+  return true;
+}
+
 /* Leaves each window's sum of squares in the place of its norm. */
 INLINE void
 sum_squares (SCRATCH Scratch *scratch, Tile tile)
@@ -319,6 +338,12 @@ search (global uchar *luma, int offset, int stride, global const Tile *tiles, in
     Tile tile = tiles[number];
 
     shrink (scratch, tile, picture, taps);
+    /* Only a lone worker can leave a tile early without asking the others. */
+    if (GROUP == 1 && !LBP && is_flat (scratch, tile)) {
+      for (int y = 0; y < tile.rows; y++)
+        row_ends[number * ROWS + y] = ROW_VISITS_NEXT;
+      continue;
+    }
     if (!LBP)
       sum_squares (scratch, tile);
     integrate (scratch, tile, false);

@@ -90,6 +90,19 @@ def test_settings(settings):
 
 
 @needs_opencv
+def test_faint_faces_beside_flat_areas():
+    """Windows need a deviation above 10, and tiles that cannot have one are left out."""
+    faces = grey_scene(481, 323, 5)
+    pictures = [
+        np.pad(np.uint8(128 + (faces - 128.0) * contrast), 200, constant_values=128)
+        for contrast in (0.07, 0.2, 0.3, 1)
+    ]
+    pairs = both(DEFAULT, pictures, neighbors=0)
+    assert [len(ours) > 0 for ours, _ in pairs] == [False, True, True, True]
+    assert_same_windows(pairs)
+
+
+@needs_opencv
 def test_lbp():
     [(ours, theirs)] = both(LBP, [grey_scene(481, 323, 5)], neighbors=0)
     assert len(ours) > 20
