@@ -5,7 +5,11 @@
 
 #include "gst/ops/gstclplanes.h"
 
+/* The rows of a cell, and the pixels of a work-item on a CPU. */
+#define NATIVE_ROWS 32
+#define PORTABLE_ROWS 2
 #define CPU_TILE_WIDTH 2048
+#define CPU_TILE_HEIGHT 32
 
 G_DEFINE_ENUM_TYPE (GstCLWarpInterpolation, gst_cl_warp_interpolation,
     G_DEFINE_ENUM_VALUE (GST_CL_INTERPOLATION_NEAREST, "nearest"),
@@ -19,12 +23,6 @@ typedef struct {
   gint32 map_start, map_stride;
   guint32 fill;
 } PlaneMapping;
-
-static gint
-knob (const gchar *name, gint value) // KNOB
-{
-  return g_getenv (name) ? atoi (g_getenv (name)) : value;
-}
 
 GstCLHomography
 gst_cl_plane_get_siting (const GstCLPlane *plane)
@@ -84,10 +82,10 @@ add_table (GstCLKernel *kernel, const GstCLWarp *warp)
 
   for (gint i = 0; i < GST_CL_LENS_COEFFICIENTS; i++)
     distortion[i] = (gfloat) warp->distortion[i];
-  if (warp->mapping == GST_CL_MAPPING_MAP)
-    gst_cl_kernel_add_read (kernel, warp->map);
-  else
+  if (warp->mapping == GST_CL_MAPPING_LENS)
     gst_cl_kernel_add_table (kernel, distortion, sizeof distortion);
+  else
+    gst_cl_kernel_add_read (kernel, warp->map); /* NULL for a matrix */
 }
 
 static void
@@ -115,16 +113,14 @@ gst_cl_warp (GstCLJob *job, const GstCLWarp *warp)
   const GstCLImage *source = gst_cl_job_planar (job, gst_cl_job_input (job));
   const GstCLImage *target = gst_cl_job_planar_output (job);
   const GstCLPlane *first = &target->planes[0];
-  gint narrow = knob ("W_NARROW", 1);
-  gint run = device->native_vectors ? GST_CL_MAP_RUN : narrow ? 1 : 4 / first->channels;
-  gint rows = knob ("W_ROWS", device->gpu_shapes ? 2 : 32);
+  gint columns = device->native_vectors ? GST_CL_MAP_RUN : 1;
+  gint rows = device->native_vectors ? NATIVE_ROWS : PORTABLE_ROWS;
   GstCLKernel *kernel = gst_cl_kernel_new (job, "geometry/warp.cl", "warp");
 
   gst_cl_kernel_set_lanes (kernel, 4, 2 * GST_CL_MAP_RUN);
   gst_cl_kernel_define (kernel, "MAPPING", (gint) warp->mapping);
   gst_cl_kernel_define (kernel, "TAPS", 1 << warp->sampling.interpolation);
   gst_cl_kernel_define (kernel, "ROWS", rows);
-  gst_cl_kernel_define (kernel, "NARROW", narrow);
   gst_cl_kernel_add_planes (kernel, source, target);
   add_mappings (kernel, warp, source, target);
   add_table (kernel, warp);
@@ -132,10 +128,8 @@ gst_cl_warp (GstCLJob *job, const GstCLWarp *warp)
 
   /* Squarish pieces of the output read squarish pieces of the input, at any angle. */
   if (device->gpu_shapes)
-    gst_cl_kernel_set_group (kernel, knob ("W_GX", 32), knob ("W_GY", 8));
-  gst_cl_kernel_set_tile (kernel, CPU_TILE_WIDTH / run, 1);
-
-  /* The runs of two-channel chroma are half as long, but so are its rows. */
+    gst_cl_kernel_set_group (kernel, 16, 16);
+  gst_cl_kernel_set_tile (kernel, CPU_TILE_WIDTH / columns, CPU_TILE_HEIGHT / rows);
   gst_cl_kernel_run_cells (
-      kernel, gst_cl_cover (first->width, run), gst_cl_cover (first->height, rows));
+      kernel, gst_cl_cover (first->width, columns), gst_cl_cover (first->height, rows));
 }

@@ -23,12 +23,6 @@ G_DEFINE_ENUM_TYPE (GstCLInterpolation, gst_cl_interpolation,
     G_DEFINE_ENUM_VALUE (GST_CL_INTERPOLATION_CUBIC, "cubic"),
     G_DEFINE_ENUM_VALUE (GST_CL_INTERPOLATION_AREA, "area"))
 
-static gint
-knob (const gchar *name, gint value) // KNOB
-{
-  return g_getenv (name) ? atoi (g_getenv (name)) : value;
-}
-
 /* These two are as in the kernel. */
 typedef struct {
   gint32 step, start, unit;
@@ -116,12 +110,12 @@ static void
 run_pixels (GstCLJob *job, GstCLKernel *kernel, const GstCLPlane *target, gint taps)
 {
   gboolean large = taps > MAX_KEPT_TAPS;
-  gint rows = large ? 1 : knob ("R_ROWS", taps > 2 ? 2 : 4);
+  gint rows = large ? 1 : taps > 2 ? 2 : 4;
 
   gst_cl_kernel_define (kernel, "ROWS", rows);
   gst_cl_kernel_add_int (kernel, 0);
   if (gst_cl_job_get_device (job)->gpu_shapes)
-    gst_cl_kernel_set_group (kernel, 32, knob ("R_GY", 4));
+    gst_cl_kernel_set_group (kernel, 32, 4);
   gst_cl_kernel_run_cells (kernel, gst_cl_cover (target->width, large ? 1 : 4 / target->channels),
       gst_cl_cover (target->height, rows));
 }

@@ -71,7 +71,7 @@ sample_inside (Sampler sampler, int x, int y)
   return interpolate_at (taps, sampler.channels, x, y);
 }
 
-/* Without @repeats, which must then be known at build time, nothing branches. */
+/* @repeats is border_repeats, known at build time. Without it, nothing branches. */
 INLINE Pixel
 sample_anywhere (Sampler sampler, int x, int y, bool repeats)
 {

@@ -121,7 +121,7 @@ locate (Mapping mapping, global const float *table, int column, int line)
 
 #if NATIVE_VECTORS
 
-#define CELL_WIDTH(channels) RUN
+#define CELL_WIDTH RUN
 #define CELLS_AHEAD 2
 
 /* Guesses that a later run of this row goes on in the same direction. */
@@ -173,70 +173,46 @@ warp_cell (
 
 #else
 
-#if NARROW
-#define CELL_WIDTH(channels) 1
-#else
-#define CELL_WIDTH WORD_PIXELS
-#endif
+#define CELL_WIDTH 1
 
 INLINE void
-warp_slowly (
-    Sampler sampler, Mapping mapping, global const float *table, Plane target, int x, int top)
+put_pixel (Plane target, int x, int y, Pixel pixel, int channels)
 {
-  const int channels = sampler.channels, end = min (x + CELL_WIDTH (channels), target.width);
-
-  FOR_EACH_ROW (y, top, ROWS, target) {
-    _Pragma ("nounroll") for (int column = x; column < end; column++)
-    {
-      Places place = locate (mapping, table, column, y);
-
-      store_pixel (row (target, y) + column * channels,
-          sample_anywhere (sampler, place.x, place.y, true), channels);
-    }
-  }
+  store_pixel (target.data + (uint) (y * target.stride + x * channels), pixel, channels);
 }
 
-#define FOR_EACH_PLACE(i, j, channels) \
-  UNROLLED (j, ROWS) \
-  FOR_EACH_CHANNEL (i, CELL_WIDTH (channels))
-
 /* A frame takes as long as its slowest work-items, which are those on a border. So they too have
- * the loads of all their pixels under way at once. */
+ * the loads of all their pixels under way at once, unless the border repeats the picture. */
 INLINE void
 warp_cell (
     Sampler sampler, Mapping mapping, global const float *table, Plane target, int x, int top)
 {
-  const int channels = sampler.channels;
-  Places places[ROWS][4];
-  uint words[ROWS] = { 0 };
+  Places places[ROWS];
+  Pixel pixels[ROWS];
   bool inside = true;
 
-  FOR_EACH_PLACE (i, j, channels)
-  {
-    places[j][i] =
-        locate (mapping, table, x + i, MAPPING == MAP ? min (top + j, target.height - 1) : top + j);
-    inside &= is_inside (sampler, places[j][i].x, places[j][i].y);
+  UNROLLED (j, ROWS) {
+    places[j] =
+        locate (mapping, table, x, MAPPING == MAP ? min (top + j, target.height - 1) : top + j);
+    inside &= is_inside (sampler, places[j].x, places[j].y);
   }
   if (inside) {
-    FOR_EACH_PLACE (i, j, channels)
-    words[j] |= sample_inside (sampler, places[j][i].x, places[j][i].y) << 8 * channels * i;
+    UNROLLED (j, ROWS)
+      pixels[j] = sample_inside (sampler, places[j].x, places[j].y);
   } else if (!border_repeats (sampler.border)) {
-    FOR_EACH_PLACE (i, j, channels)
-    words[j] |= sample_anywhere (sampler, places[j][i].x, places[j][i].y, false)
-        << 8 * channels * i;
+    UNROLLED (j, ROWS)
+      pixels[j] = sample_anywhere (sampler, places[j].x, places[j].y, false);
   } else {
-    warp_slowly (sampler, mapping, table, target, x, top);
+    FOR_EACH_ROW (y, top, ROWS, target) {
+      Places place = locate (mapping, table, x, y);
+
+      put_pixel (target, x, y, sample_anywhere (sampler, place.x, place.y, true), sampler.channels);
+    }
     return;
   }
   UNROLLED (j, ROWS)
-    if (top + j < target.height) {
-#if NARROW
-      store_pixel (
-          target.data + (uint) ((top + j) * target.stride + x * channels), words[j], channels);
-#else
-      store_pixels (target, x, top + j, words[j], channels);
-#endif
-    }
+    if (top + j < target.height)
+      put_pixel (target, x, top + j, pixels[j], sampler.channels);
 }
 
 #endif
@@ -247,7 +223,7 @@ warp_planes (Planes planes, Mapping mapping, global const float *table, int bord
   const Sampler sampler = { planes.source, planes.channels, border, fill };
   const Plane target = planes.target;
 
-  FOR_EACH_STEP (x, band, target.width, cover (target.height, ROWS), CELL_WIDTH (planes.channels))
+  FOR_EACH_STEP (x, band, target.width, cover (target.height, ROWS), CELL_WIDTH)
     warp_cell (sampler, mapping, table, target, x, band * ROWS);
 }
 

@@ -75,6 +75,24 @@ resize_planes (Planes planes, Scaling scaling, int n_spans)
 
 #else
 
+/* As many pixels as fit in a word, which a GPU makes and stores together. */
+#define WORD_PIXELS(channels) (4 / (channels))
+
+/* From pixel @x on, as far as the row goes. */
+INLINE void
+store_pixels (Plane target, int x, int y, uint pixels, int channels)
+{
+  global uchar *address = target.data + (uint) (y * target.stride + x * channels);
+
+  if (channels > 2 || x + WORD_PIXELS (channels) <= target.width) {
+    store_pixel (address, pixels, WORD_PIXELS (channels) * channels);
+    return;
+  }
+  UNROLLED (i, 3)
+    if (i < (target.width - x) * channels)
+      address[i] = pixels >> 8 * i;
+}
+
 INLINE void
 resize_cell (Planes planes, Scaling scaling, int x, int top)
 {

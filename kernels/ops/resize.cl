@@ -66,6 +66,7 @@ weight_of (Axis axis, Place place, int tap)
 #include "ops/resize-pixels.h"
 #endif
 
+/* @n_spans, of each work-item, counts only with native vectors. */
 kernel void
 resize (ALL_PLANES, Scaling first, Scaling chroma, int n_spans)
 {

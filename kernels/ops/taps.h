@@ -59,24 +59,6 @@ store_pixel (global uchar *address, Pixel value, int count)
   address[c] = value >> 8 * c;
 }
 
-/* As many pixels as fit in a word, which a GPU makes and stores together. */
-#define WORD_PIXELS(channels) (4 / (channels))
-
-/* From pixel @x on, as far as the row goes. */
-INLINE void
-store_pixels (Plane target, int x, int y, uint pixels, int channels)
-{
-  global uchar *address = target.data + (uint) (y * target.stride + x * channels);
-
-  if (channels > 2 || x + WORD_PIXELS (channels) <= target.width) {
-    store_pixel (address, pixels, WORD_PIXELS (channels) * channels);
-    return;
-  }
-  UNROLLED (i, 3)
-    if (i < (target.width - x) * channels)
-      address[i] = pixels >> 8 * i;
-}
-
 /* A GPU converts between integers and floats at an eighth of the rate at which it adds. So a level
  * is put straight into the second byte of this float, where it counts in ones. Weights that add up
  * to 1 leave the bias in their sum as it was. */

@@ -61,6 +61,7 @@ PATHS = {
     "clgaussian": ["RGB: sigma=4 border=constant"],
     "clgoodfeatures": ["use-harris=true block-size=5 aperture=5", "block-size=11"],
     "clhistogram": ["RGB: joint=true bins=4"],
+    "clinrange": ["RGB: output=frame"],
     "clintegral": ["GRAY8: sums=squares wide=true"],
     "cllaplacian": ["kernel-size=7"],
     "clmedian": ["GRAY8: kernel-size=5", "GRAY8: kernel-size=9", "GRAY8: kernel-size=21"],
@@ -69,13 +70,13 @@ PATHS = {
     "clprogram": [f'NV12: location="{DATA}/average.cl"'],
     "clpyramid": ["level=-1", "level=2 mosaic=true"],
     "clresize": [f"GRAY8: interpolation={kind}" for kind in ("nearest", "cubic", "area")],
-    "clrotate": ["RGB: interpolation=cubic border=reflect", "NV12: interpolation=nearest"],
+    "clrotate": ["RGB: interpolation=cubic border=reflect", "NV12: interpolation=nearest", "RGB:"],
     "clscalar": ["operation=power value=0.5", "f32: operation=log"],
     "clsift": ["contrast-threshold=0.001"],
     "clsobel": ["kernel-size=7 magnitude=true"],
     "clstats": ["f32:"],
     "clsurf": ["hessian-threshold=0 extended=true"],
-    "clthreshold": ["otsu=true"],
+    "clthreshold": ["otsu=true", "RGB: mode=truncate", "RGBA: per-channel=true"],
 }
 CASES = [(name, path) for name, paths in PATHS.items() if name in BY_NAME for path in paths]
 
