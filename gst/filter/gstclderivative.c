@@ -47,7 +47,7 @@ gst_cl_derive (GstCLJob *job, const GstCLDerivative *derivative, gdouble scale, 
   gboolean gpu = gst_cl_job_get_device (job)->gpu_shapes;
   GstCLWindow window = { .columns = gpu ? 256 : 1024,
     .rows = gpu ? 32 : 16,
-    .block_rows = gpu ? 8 : 4,
+    .block_rows = gpu && derivative->size > 3 ? 8 : 4,
     .max_x_radius = derivative->size / 2,
     .y_radius = derivative->size / 2 };
 

@@ -44,7 +44,7 @@ run_network (GstCLJob *job, const GstCLPlanes *planes, gint size)
   gboolean gpu = gst_cl_job_get_device (job)->gpu_shapes;
   GstCLWindow window = { .columns = 1024,
     .rows = gpu ? 32 : 16,
-    .block_rows = 4,
+    .block_rows = gpu && size <= 5 ? 8 : 4,
     .max_x_radius = size / 2,
     .y_radius = size / 2 };
 

@@ -24,7 +24,7 @@ step (GstCLJob *job, const GstCLImage *source, const GstCLImage *target, gboolea
   /* A tile holds whole spans, and whole steps of the kernel, of whole pixels. */
   gint columns = channels == 3 ? (gpu ? 96 : 480) : (gpu ? 128 : 512);
   GstCLWindow window = { .columns = down ? columns : 2 * columns,
-    .rows = gpu && !down ? 32 : 16,
+    .rows = (down ? 8 : 16) * (gpu ? 2 : 1),
     .block_rows = 4,
     .max_x_radius = 2,
     .y_radius = 2,

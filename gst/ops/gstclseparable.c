@@ -55,10 +55,25 @@ tile_in_runs (
   return tiling;
 }
 
+static GstCLKernel *
+new_kernel (GstCLJob *job, const gchar *name, const GstCLPlanes *planes, gboolean smooth)
+{
+  GstCLKernel *kernel = gst_cl_kernel_new (job, "ops/separable.cl", name);
+  gboolean float_source = planes->sources[0].type == GST_CL_F32;
+  gboolean float_target = planes->targets[0].type == GST_CL_F32;
+
+  gst_cl_kernel_set_lanes (kernel, 4, smooth && !float_source && !float_target ? 32 : 16);
+  gst_cl_kernel_define (kernel, "BAND", CPU_BAND);
+  gst_cl_kernel_define (kernel, "SMOOTH", smooth);
+  gst_cl_kernel_define (kernel, "FLOAT_SOURCE", float_source);
+  gst_cl_kernel_define (kernel, "FLOAT_TARGET", float_target);
+  return kernel;
+}
+
 static void
 run (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *filters, gboolean smooth)
 {
-  GstCLKernel *kernel = gst_cl_kernel_new (job, "ops/separable.cl", "separable");
+  GstCLKernel *kernel = new_kernel (job, "separable", planes, smooth);
   g_autoptr (GArray) table = g_array_new (FALSE, TRUE, sizeof (gfloat));
   cl_int4 across = { 0 }, down = { 0 }, x_radii = { 0 }, y_radii = { 0 };
   cl_float16 deltas = { 0 };
@@ -75,22 +90,45 @@ run (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *filters, gb
     radius = MAX (radius, y_radii.s[i]);
   }
 
-  gboolean bytes = planes->sources[0].type == GST_CL_U8 && planes->targets[0].type == GST_CL_U8;
-
-  gst_cl_kernel_set_lanes (kernel, 4, smooth && bytes ? 32 : 16);
-  gst_cl_kernel_define (kernel, "BAND", CPU_BAND);
-  gst_cl_kernel_define (kernel, "SMOOTH", smooth);
-  gst_cl_kernel_define (kernel, "FLOAT_SOURCE", planes->sources[0].type == GST_CL_F32);
-  gst_cl_kernel_define (kernel, "FLOAT_TARGET", planes->targets[0].type == GST_CL_F32);
   gst_cl_kernel_add_table (kernel, table->data, table->len * sizeof (gfloat));
   gst_cl_kernel_add_value (kernel, &across, sizeof across);
   gst_cl_kernel_add_value (kernel, &down, sizeof down);
   gst_cl_kernel_add_value (kernel, &x_radii, sizeof x_radii);
   gst_cl_kernel_add_value (kernel, &y_radii, sizeof y_radii);
   gst_cl_kernel_add_value (kernel, &deltas, sizeof deltas);
-  gst_cl_run_tiles (job, kernel, planes,
-      gst_cl_job_get_device (job)->gpu_shapes ? tile_in_runs (job, kernel, planes, reach, radius)
-                                              : tile_in_bands (planes, reach));
+
+  GstCLTiling tiling = gst_cl_job_get_device (job)->gpu_shapes
+      ? tile_in_runs (job, kernel, planes, reach, radius)
+      : tile_in_bands (planes, reach);
+  gst_cl_run_tiles (job, kernel, planes, tiling);
+}
+
+/* See kernels/ops/separable-pixels.h. */
+static gboolean
+fits_in_registers (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *filter)
+{
+  gint size = filter->across.size;
+
+  return gst_cl_job_get_device (job)->gpu_shapes && planes->n_planes == 1 &&
+      planes->sources[0].channels == 4 && planes->sources[0].type == GST_CL_U8 &&
+      planes->border != GST_CL_BORDER_CONSTANT && (size == 3 || size == 5) &&
+      filter->down.size == size;
+}
+
+static void
+smooth_in_registers (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *filter)
+{
+  const gint group[2] = { 32, 2 }, block_columns = 8;
+  const gchar *name = filter->across.size == 3 ? "smooth_3x3" : "smooth_5x5";
+  GstCLKernel *kernel = new_kernel (job, name, planes, TRUE);
+  g_autoptr (GArray) table = g_array_new (FALSE, TRUE, sizeof (gfloat));
+  gint across = append_taps (table, &filter->across), down = append_taps (table, &filter->down);
+
+  gst_cl_kernel_add_table (kernel, table->data, table->len * sizeof (gfloat));
+  gst_cl_kernel_add_int (kernel, across);
+  gst_cl_kernel_add_int (kernel, down);
+  gst_cl_kernel_set_group (kernel, group[0], group[1]);
+  gst_cl_run_tiles (job, kernel, planes, (GstCLTiling){ group[0] * block_columns, group[1] * RUN });
 }
 
 void
@@ -131,5 +169,8 @@ gst_cl_smooth (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *f
     round_weights (&filters[i].across, &rounded[i].across);
     round_weights (&filters[i].down, &rounded[i].down);
   }
-  run (job, planes, bytes ? rounded : filters, TRUE);
+  if (bytes && fits_in_registers (job, planes, rounded))
+    smooth_in_registers (job, planes, rounded);
+  else
+    run (job, planes, bytes ? rounded : filters, TRUE);
 }

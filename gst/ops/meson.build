@@ -24,6 +24,7 @@ kernels += [
   'ops/scan.h',
   'ops/runs.h',
   'ops/separable-blocks.h',
+  'ops/separable-pixels.h',
   'ops/separable-rows.h',
   'ops/separable.cl',
   'ops/shuffle.h',

@@ -65,18 +65,20 @@ filter_down (RowList rows, int x, global const float *weights, int radius, float
     window[i] = unpack (first[i]);
     sums[i] = window[i] * weights[0];
   }
-  /* A compiler would put off the first loads if the loop could be skipped. */
+
+  /* A compiler would put off the loads above if the loop could be skipped. */
 #pragma unroll 1
-  for (int done = 0; done < max (2 * radius, 1); done += RUN) {
+  for (int done = 0;; done += RUN) {
     float taps[RUN];
 
     load_taps (taps, weights + 1 + done);
-    if (done > 0)
-      UNROLLED (i, RUN)
-        next[i] = load_inside (rows[RUN + done + i], x);
     UNROLLED (i, RUN)
       if (done + i / 2 * 2 < 2 * radius)
         add_tap (sums, window, i, unpack (next[i]), taps[i]);
+    if (done + RUN >= 2 * radius)
+      break;
+    UNROLLED (i, RUN)
+      next[i] = load_inside (rows[2 * RUN + done + i], x);
   }
 }
 

@@ -58,7 +58,7 @@ PATHS = {
     ],
     "clfindcontours": ["every-pixel=true external=true"],
     "clflip": ["RGB: video-direction=horiz", "NV12: video-direction=ul-lr"],
-    "clgaussian": ["RGB: sigma=4 border=constant"],
+    "clgaussian": ["RGBA: sigma=0.4", "RGBA: sigma=0.7", "RGB: sigma=4 border=constant"],
     "clgoodfeatures": ["use-harris=true block-size=5 aperture=5", "block-size=11"],
     "clhistogram": ["RGB: joint=true bins=4"],
     "clinrange": ["RGB: output=frame"],

@@ -64,6 +64,14 @@ def test_borders(border, sigma, format):
         assert_close(out, reference(frame, sigma, border), EXACT)
 
 
+@grid(4, border=BORDERS, sigma=[0.4, 0.7])
+def test_small_windows_on_four_channels(border, sigma):
+    for size in [*SIZES, (129, 18), (130, 17), (131, 33)]:
+        frame = noise("RGBA", *size)
+        out = run(f"clgaussian sigma={sigma} border={border}", frame)
+        assert_close(out, reference(frame, sigma, border), EXACT)
+
+
 def test_a_photo_is_as_opencv_blurs_it():
     frame = photo("RGBA", 640, 480)
     assert_close(run("clgaussian", frame), cv2.GaussianBlur(frame.array, (0, 0), 1.2), OPENCV)
@@ -77,11 +85,12 @@ def test_flat_pictures_stay_exactly_flat(sigma):
         assert_close(out, frame)
 
 
-def test_animating_sigma_builds_nothing():
-    frame = noise("GRAY8", 70, 50)
+@pytest.mark.parametrize("format", ["GRAY8", "RGBA"])
+def test_animating_sigma_builds_nothing(format):
+    frame = noise(format, 70, 50)
     with Pipeline("clgaussian") as pipeline:
         builds = []
-        for sigma in np.arange(1.2, 6, 0.25):
+        for sigma in [*np.arange(0.4, 6, 0.3), 42]:
             pipeline.set(sigma=sigma)
             assert_close(pipeline.process(frame), reference(frame, sigma), EXACT)
             builds.append(shared_context().stats["builds"])
