@@ -210,17 +210,53 @@ fill_line (Level *line, Planes planes, const Rows *rows, int start, int end)
     edges[x] = edges[x - planes.channels];
 }
 
+/* Whether each output pixel is the mean of two, of which there are @from in all. */
+INLINE bool
+halves (Axis axis, int from, int to)
+{
+  return (METHOD == LINEAR || METHOD == AREA) && TAPS == 2 && from == 2 * to &&
+      axis.step == 2 * axis.unit && axis.start == (METHOD == LINEAR ? axis.unit / 2 : 0);
+}
+
+/* Values @left to @right - 1 of a plane of one channel, at least a span of them. Neighbours already
+ * share a lane, so this needs no line. */
+INLINE void
+halve_row (Planes planes, int left, int right, int y)
+{
+  for (int next = left; next < right; next += LANES) {
+    const int x = min (next, right - LANES);
+    Ushorts sum = 2;
+
+    UNROLLED (j, 2) {
+      global const uchar *address = row (planes.source, 2 * y + j) + 2 * x;
+      Ushorts pairs = LOAD (Ushorts, global, address);
+
+      fetch_early (address + 2 * planes.source.stride);
+      sum += (pairs & (ushort) 0xff) + (pairs >> (ushort) 8);
+    }
+    store_aligned (row (planes.target, y) + x, to_bytes (sum >> (ushort) 2));
+  }
+}
+
 INLINE void
 resize_planes (Planes planes, Scaling scaling, int n_spans)
 {
   const Plane target = planes.target;
   const int channels = planes.channels, left = get_global_id (0) * n_spans * LANES;
   const int right = min (left + n_spans * LANES, row_length (target));
+  const int top = share_start (1, target.height, 0), bottom = share_start (1, target.height, 1);
   Level line[LINE + (WINDOWS + 1) * LANES] __attribute__ ((aligned (CACHE_LINE)));
   Span spans[SPANS];
 
   if (left >= right)
     return;
+  if (channels == 1 && right - left >= LANES &&
+      halves (scaling.across, planes.source.width, target.width) &&
+      halves (scaling.down, planes.source.height, target.height)) {
+    for (int y = top; y < bottom; y++)
+      halve_row (planes, left, right, y);
+    return;
+  }
 
   /* The line holds at least one real pixel, for those beyond the edges to repeat. */
   int origin =
@@ -232,7 +268,7 @@ resize_planes (Planes planes, Scaling scaling, int n_spans)
   n_spans = cover (right - left, LANES);
   for (int s = 0; s < n_spans; s++)
     plan_span (&spans[s], planes, scaling.across, left + s * LANES, origin);
-  for (int y = share_start (1, target.height, 0); y < share_start (1, target.height, 1); y++) {
+  for (int y = top; y < bottom; y++) {
     const Rows rows = find_rows (planes.source, scaling.down, y);
 
     fill_line (line, planes, &rows, origin * channels, end * channels);

@@ -71,6 +71,15 @@ def test_every_component_is_exact(format, interpolation, change):
         assert_resized(out, frame, interpolation)
 
 
+@grid(1, format=["I420"], interpolation=["linear", "area"])
+def test_halving_is_exact(format, interpolation):
+    for width, site in [(140, "jpeg"), (4170, "jpeg"), (4168, "mpeg2")]:
+        frame = noise(format, width, 12).but(caps={"chroma-site": site})
+        out = resize(frame, width // 2, 6, f"interpolation={interpolation}")
+        assert_resized(out, frame, interpolation)
+        assert_close(out["Y"], cv2.resize(frame["Y"], (width // 2, 6)))
+
+
 @pytest.mark.parametrize("interpolation", METHODS)
 def test_a_photo_is_as_opencv_scales_it(interpolation):
     frame = photo("RGBA", 480, 360)
