@@ -25,7 +25,7 @@ def webcam(format, mode):
 def pattern(format):
     try:
         return run(webcam(format, "mmap"))[0].but(caps={})
-    except BusError:
+    except (BusError, RuntimeError):  # from the driver, or from a v4l2src that lacks the format
         return None
 
 
