@@ -18,7 +18,8 @@ CHECKS = [
 
 @pytest.mark.parametrize("suite, name", CHECKS)
 def test_check(suite, name):
-    build, variables = (SANITIZED, sanitizer_variables()) if SANITIZED.exists() else (BUILD, {})
-    env = {**os.environ, **variables, "GST_CHECKS": name}
+    build = SANITIZED if sanitizer_variables() else BUILD
+    env = {**os.environ, **sanitizer_variables(), "GST_CHECKS": name}
     result = subprocess.run(build / "tests/check" / suite, env=env, capture_output=True, text=True)
-    assert "100%: Checks: 1," in result.stdout, result.stdout + result.stderr
+    passed = result.returncode == 0 and "100%: Checks: 1," in result.stdout
+    assert passed, result.stdout + result.stderr

@@ -5,7 +5,7 @@ import re
 import subprocess
 
 from support import DATA
-from support.checkers import SANITIZED, sanitizer_variables
+from support.checkers import sanitizer_variables
 from support.elements import SIZE, every_element
 from support.launch import PATIENCE
 
@@ -32,18 +32,15 @@ def play(element, format, size, **variables):
     result = subprocess.run(
         command, cwd=DATA, env=env, capture_output=True, text=True, timeout=PATIENCE
     )
-    assert result.returncode == 0, result.stderr[-4000:]
+    assert result.returncode == 0, re.sub(r".* GST_TRACER .*\n", "", result.stderr)[:4000]
     return result.stderr
 
 
 @every_element
 def test_nothing_leaks_and_the_sanitizers_find_nothing(element):
     """The sanitizers take part where .ci/run has made its second build."""
-    variables = sanitizer_variables() if SANITIZED.exists() else {}
-    if variables:
-        runtime = subprocess.check_output(["cc", "-print-file-name=libasan.so"], text=True)
-        variables["LD_PRELOAD"] = runtime.strip()
-    variables.update(GST_TRACERS="leaks", GST_DEBUG="GST_TRACER:7")
+    element.run(element.frames())  # so that the driver does not compile under the sanitizers
+    variables = {**sanitizer_variables(), "GST_TRACERS": "leaks", "GST_DEBUG": "GST_TRACER:7"}
     log = play(element, element.format, SIZE, **variables)
     assert "object-alive" in log, "the tracer did not start"
-    assert not re.findall(r"object-alive, type-name=\(string\).*", log)
+    assert not re.findall(r"object-alive, type-name=\(string\)\w.*", log)

@@ -65,7 +65,8 @@ def test_from_a_texture_to_the_screen(frame, screen):
     if not screen:
         pytest.skip("no screen")
     expected = run("clbox", frame).array[..., :3]
-    line = f"{SOURCE} ! imagefreeze ! video/x-raw,framerate=5/1 ! {IN_GL('BGRA')} ! clbox ! glimagesink"
+    line = f"{SOURCE} ! imagefreeze ! video/x-raw,framerate=5/1"
+    line += f" ! {IN_GL('BGRA')} ! clbox ! glimagesink"
     with subprocess.Popen(command(line)) as player:
         try:
             wait_until(lambda: player.poll() or np.array_equal(screen(), expected), "wrong pixels")

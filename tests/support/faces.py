@@ -5,8 +5,8 @@ import functools
 import cv2
 import numpy as np
 
-from .paths import DATA
 from .gst import SECOND
+from .paths import DATA
 from .pictures import PHOTOS, from_rgb, read_rgb
 
 FIELDS = "x", "y", "width", "height"
