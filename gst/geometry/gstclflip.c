@@ -117,11 +117,15 @@ run (GstCLJob *job)
       info->w_sub[GST_VIDEO_COMP_U] != info->h_sub[GST_VIDEO_COMP_U]) {
     gst_cl_warp (job, &warp);
   } else if (way) {
-    const GstCLImage *source = gst_cl_job_planar (job, gst_cl_job_input (job));
+    gboolean has_half_pair = input->width % 2;
+    const GstCLImage *source = gst_cl_job_input (job);
     GstCLHomography move = gst_cl_homography_invert (&warp.matrix);
 
     gst_cl_job_move_meta (job, gst_cl_homography_move, &move, sizeof move);
-    gst_cl_flip_image (job, source, gst_cl_job_planar_output (job), way);
+    if (has_half_pair)
+      gst_cl_flip_image (job, gst_cl_job_planar (job, source), gst_cl_job_planar_output (job), way);
+    else
+      gst_cl_flip_image (job, source, gst_cl_job_output (job), way);
   }
 }
 

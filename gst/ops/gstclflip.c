@@ -28,6 +28,8 @@ gst_cl_flip_image (GstCLJob *job, const GstCLImage *source, const GstCLImage *ta
       kernel, spacing >= 4 || !transposed ? 16 : 8, transposed && spacing < 4 ? 16 : 64);
   gint side = lanes % spacing ? lanes / 4 : lanes / spacing;
 
+  gst_cl_kernel_define (kernel, "PAIR_LUMA",
+      first->x_scale == 2 ? source->format.video == GST_VIDEO_FORMAT_UYVY : -1);
   gst_cl_kernel_add_planes (kernel, &from, &to);
   gst_cl_kernel_add_int (kernel, (gint) way);
   if (transposed) {

@@ -11,7 +11,7 @@ typedef enum {
   GST_CL_FLIP_TRANSPOSED = 1 << 2,
 } GstCLFlip;
 
-/* Flips each plane on its own, so the images are planar, and for a transposition not Y42B. At least
- * one flag is set. */
+/* Flips each plane on its own. So chroma that is halved only across cannot be transposed, and YUY2
+ * and UYVY must have an even width. At least one flag is set. */
 void gst_cl_flip_image (
     GstCLJob *job, const GstCLImage *source, const GstCLImage *target, GstCLFlip way);

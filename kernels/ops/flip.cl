@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Mirrors and transposes. A cell is a span wide. Its height is 1, or for a transposition as many
- * rows as it has pixels. Here a channel is a byte, so a pixel of a matrix may have many. */
+ * rows as it has pixels. Here a channel is a byte, so a pixel of a matrix may have many.
+ *
+ *   PAIR_LUMA  where a plane's pixels are pairs, as in YUY2, the byte of the first Y; else -1 */
 
 #include "ops/planes.h"
 #include "ops/shuffle.h"
@@ -14,6 +16,9 @@ enum {
 
 /* In a Block, pixels of 3 bytes are 4 apart. */
 #define SPACING(channels) ((channels) == 3 ? 4 : (channels))
+
+/* The byte of a pixel that takes the place of byte c. */
+#define MIRRORED(c) ((c) % 2 == PAIR_LUMA ? (c) ^ 2 : (c))
 
 INLINE bool
 fills_spans (int channels)
@@ -34,7 +39,8 @@ side (int channels)
 /* Where lane i comes from, for pixels of n bytes. */
 #define SPREAD(i, n) ((i) / 16 * 16 + (i) % 16 / 4 * 3 + (i) % 4)
 #define PACKED(i, n) (((i) / 16 * 16 + ((i) % 16 / 3 * 4 + (i) % 16 % 3) % 16) % LANES)
-#define REVERSED(i, n) (((LANES / (n) -1 - (i) / (n)) * (n) + (i) % (n) + 2 * LANES) % LANES)
+#define REVERSED(i, n) \
+  (((LANES / (n) -1 - (i) / (n)) * (n) + MIRRORED ((i) % (n)) + 2 * LANES) % LANES)
 #define FIRST_HALVES(i, n) ((i) / (n) % 2 * LANES + (i) / (n) / 2 * (n) + (i) % (n))
 #define SECOND_HALVES(i, n) ((FIRST_HALVES (i, n) + LANES / 2) % (2 * LANES))
 
@@ -225,7 +231,7 @@ move_pixels (Planes planes, int way, int x, int y, int count)
 
   for (int i = 0; i < count && x + i < planes.target.width; i++) {
     UNROLLED (c, channels)
-      to[i * channels + c] = from[i * step + c];
+      to[i * channels + c] = from[i * step + MIRRORED (c)];
   }
 }
 

@@ -34,6 +34,13 @@ def test_samples_only_change_places(format):
                 assert_close(out, expected)
 
 
+@grid(1, format=["YUY2", "UYVY"])
+def test_pairs_of_pixels_are_mirrored_within_too(format):
+    frame = noise(format, 78, 5)
+    for direction in ("horiz", "vert", "180"):
+        assert_close(run(f"clflip video-direction={direction}", frame), frame.map(FLIPS[direction]))
+
+
 def test_a_quarter_turn_interpolates_chroma_that_is_halved_only_across():
     frame = noise("YUY2", 64, 48).but(caps={"chroma-site": "mpeg2"})
     out = run("clflip video-direction=90r", frame)

@@ -25,6 +25,11 @@ def test_every_component_is_exact(format, interpolation):
         assert_warped(out, frame, through(turn(*size, -angle)), interpolation)
 
 
+def test_positions_are_fine_enough_in_the_widest_frame():
+    frame = noise("RGBA", 16384, 8)
+    assert_warped(run("clrotate angle=3.1413", frame), frame, through(turn(16384, 8, -3.1413)))
+
+
 @pytest.mark.one_tuning
 def test_it_turns_the_way_the_stock_element_does():
     frame = noise("RGBA", 101, 101)
