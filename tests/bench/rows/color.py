@@ -3,17 +3,12 @@
 import cv2
 import numpy as np
 
-from row import Row, photos
+from row import Row
+from rows.cvtcolor import bt601
 
 THRESHOLD = 100
 LOWER, UPPER = (90, 40, 20), (255, 200, 160)
 NPP_GREATER = 4
-
-
-def bt601(*arguments):
-    """The only matrix that cvtColor has."""
-    frame = photos(*arguments)
-    return frame.but(caps={"colorimetry": "bt601"}) if frame.format == "NV12" else frame
 
 
 def convert(p, code):

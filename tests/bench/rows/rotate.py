@@ -2,16 +2,11 @@ import cv2
 
 import npp
 from row import Row
+from rows.geometry import black
 
 
 def matrix(p, degrees):
     return cv2.getRotationMatrix2D(((p.width - 1) / 2, (p.height - 1) / 2), degrees, 1)
-
-
-def black(p):
-    if p.format == "NV12":
-        return (128, 128) if p.index else 16
-    return 0, 0, 0, 255
 
 
 def rotate(interpolation, flags, npp_mode, degrees=30):
