@@ -14,6 +14,7 @@ convolve (global const float *restrict weights, int any_width, float16 deltas, T
 
   FOR_EACH_BLOCK (x, y, tile) {
     Floats sums[ROWS];
+    Bytes results[ROWS];
 
     UNROLLED (j, ROWS)
       sums[j] = channels_of_plane (tile, deltas);
@@ -37,7 +38,9 @@ convolve (global const float *restrict weights, int any_width, float16 deltas, T
       if (FLOAT_TARGET)
         store_floats_in_tile (tile, x, y + j, sums[j]);
       else
-        store_bytes_in_tile (tile, x, y + j, round_bytes (sums[j]));
+        results[j] = round_bytes (sums[j]);
     }
+    if (!FLOAT_TARGET)
+      store_block (tile, x, y, results);
   }
 }

@@ -54,6 +54,7 @@ derive_tile (Tile tile, Window window, bool scaled, float scale, float delta, By
   FOR_EACH_BLOCK (x, y, tile) {
     Window block = window + y * WINDOW_STRIDE + x;
     Sums sums[ROWS][2] = { 0 };
+    Bytes results[ROWS];
 
     sum_block (block, tile.source.channels, sums);
     UNROLLED (j, ROWS) {
@@ -64,9 +65,11 @@ derive_tile (Tile tile, Window window, bool scaled, float scale, float delta, By
       Bytes size = scaled ? round_bytes (as_floats (as_ints (value) & INT_MAX))
                           : to_bytes (lesser (greater (sums[j][0], -sums[j][0]), (Sums) 255));
 
-      store_bytes_in_tile (tile, x, y + j, (size & ~kept) | (load_cells (block, 0, j) & kept));
+      results[j] = (size & ~kept) | (load_cells (block, 0, j) & kept);
 #endif
     }
+    if (!FLOAT_TARGET)
+      store_block (tile, x, y, results);
   }
 }
 

@@ -35,9 +35,11 @@ median (TILES)
   FOR_EACH_BLOCK (x, y, tile) {
     Block block = { corner + y * WINDOW_STRIDE + x, channels };
     Values medians[ROWS];
+    Bytes results[ROWS];
 
     find_medians (block, medians);
     UNROLLED (j, ROWS)
-      store_bytes_in_tile (tile, x, y + j, to_bytes (medians[j]));
+      results[j] = to_bytes (medians[j]);
+    store_block (tile, x, y, results);
   }
 }

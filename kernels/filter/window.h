@@ -182,3 +182,16 @@ store_floats_in_tile (Tile tile, int x, int y, Floats value)
   if (y < tile.rows)
     store_float_span (tile.target, tile.x + x, tile.y + y, value);
 }
+
+/* Stores ROWS rows. A GPU checks the tile's edges only once for most blocks. */
+INLINE void
+store_block (Tile tile, int x, int y, const Bytes values[ROWS])
+{
+  if (GPU && y + ROWS <= tile.rows && x + LANES <= tile.columns) {
+    UNROLLED (j, ROWS)
+      store_aligned (row (tile.target, tile.y + y + j) + tile.x + x, values[j]);
+  } else {
+    UNROLLED (j, ROWS)
+      store_bytes_in_tile (tile, x, y + j, values[j]);
+  }
+}
