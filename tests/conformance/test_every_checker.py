@@ -4,16 +4,18 @@ import os
 import re
 import subprocess
 
+import pytest
+
 from support import DATA
-from support.checkers import sanitizer_variables
+from support.checkers import SANITIZED, sanitizer_variables
 from support.elements import SIZE, every_element
 from support.launch import PATIENCE
 
 
-def play(element, format, size, **variables):
+def play(element, **variables):
     """Two frames of a photo through gst-launch-1.0. Returns what it says on stderr."""
-    line = element.launch
-    for width, height in element.sizes(size):
+    line, format = element.launch, element.format
+    for width, height in element.sizes(SIZE):
         source = "filesrc location=astronaut.jpg ! jpegdec ! videoscale ! videoconvert"
         caps = f"video/x-raw,width={width},height={height},pixel-aspect-ratio=1/1"
         if format == "f32":
@@ -37,10 +39,13 @@ def play(element, format, size, **variables):
 
 
 @every_element
-def test_nothing_leaks_and_the_sanitizers_find_nothing(element):
-    """The sanitizers take part where .ci/run has made its second build."""
-    element.run(element.frames())  # so that the driver does not compile under the sanitizers
-    variables = {**sanitizer_variables(), "GST_TRACERS": "leaks", "GST_DEBUG": "GST_TRACER:7"}
-    log = play(element, element.format, SIZE, **variables)
+def test_the_leaks_tracer_finds_nothing(element):
+    log = play(element, GST_TRACERS="leaks", GST_DEBUG="GST_TRACER:7")
     assert "object-alive" in log, "the tracer did not start"
     assert not re.findall(r"object-alive, type-name=\(string\)\w.*", log)
+
+
+@pytest.mark.skipif(not SANITIZED.exists(), reason=".ci/run makes the build for this")
+@every_element
+def test_the_sanitizers_find_nothing(element):
+    play(element, **sanitizer_variables())
