@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Frames stay on the device, as the context's counts show. */
+#include <unistd.h>
+
 #include "common.h"
 
 #define N_FRAMES 20
@@ -65,28 +67,23 @@ GST_START_TEST (a_long_stream_that_nobody_reads_needs_few_buffers)
 }
 GST_END_TEST
 
-static void
-collect_log (GstDebugCategory *category, GstDebugLevel level, const gchar *file,
-    const gchar *function, gint line, GObject *object, GstDebugMessage *message, gpointer log)
-{
-  static GMutex lock;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
-
-  g_string_append_printf (log, "%s\n", gst_debug_message_get (message));
-}
-
+/* Through stderr, since GStreamer leaks its list of log functions whenever that changes. */
 GST_START_TEST (the_log_shows_counts_and_kernel_times)
 {
-  g_autoptr (GString) log = g_string_new (NULL);
+  g_autofree gchar *path = NULL, *log = NULL;
+  gint file = g_file_open_tmp (NULL, &path, NULL), usual = dup (STDERR_FILENO);
 
-  gst_debug_remove_log_function (gst_debug_log_default);
-  gst_debug_add_log_function (collect_log, log, NULL);
+  dup2 (file, STDERR_FILENO);
   gst_debug_set_threshold_from_string ("clprofile:5", TRUE);
   check_counts (FRAMES " ! clgaussian ! " READER, N_FRAMES, N_FRAMES);
-  gst_debug_remove_log_function (collect_log);
+  dup2 (usual, STDERR_FILENO);
+  close (usual);
+  close (file);
+  fail_unless (g_file_get_contents (path, &log, NULL, NULL));
+  unlink (path);
 
-  fail_unless (strstr (log->str, "uploads="), "%.500s", log->str);
-  fail_unless (g_regex_match_simple ("[0-9] [mu]s\\b", log->str, 0, 0), "%.500s", log->str);
+  fail_unless (strstr (log, "uploads="), "%.500s", log);
+  fail_unless (g_regex_match_simple ("[0-9] [mu]s\\b", log, 0, 0), "%.500s", log);
 }
 GST_END_TEST
 

@@ -33,7 +33,8 @@ def sanitizer_variables():
         "GST_PLUGIN_PATH": str(SANITIZED / "gst"),
         "GST_PLUGIN_SYSTEM_PATH": str(SANITIZED / "plugins"),
         "GST_REGISTRY": str(SANITIZED / "few-plugins.bin"),
-        "ASAN_OPTIONS": "use_sigaltstack=0",  # LLVM sets a stack of its own, which ASan would free
+        # ASan would free the signal stack that LLVM sets, and now and then crash on LLVM's TLS.
+        "ASAN_OPTIONS": "use_sigaltstack=0:intercept_tls_get_addr=0",
         "G_SLICE": "always-malloc",
         "LSAN_OPTIONS": f"suppressions={ROOT}/tests/support/leaks.supp:print_suppressions=0",
         "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1",
