@@ -372,6 +372,8 @@ fit_group (gsize group[2], const GstCLDevice *device, gsize max_size)
     group[1] /= 2;
   while (group[0] > 1 && (group[0] > device->max_group_extent[0] || group[0] > max_size))
     group[0] /= 2;
+  for (gint i = 0; i < 2; i++)
+    group[i] = MAX (group[i], 1);
 }
 
 static cl_int
