@@ -56,12 +56,11 @@ def test_a_small_device_gives_the_same_results(element):
 
 @one_tuning
 def test_kernels_need_no_images_doubles_or_64_bit_integers():
-    paths = [*ROOT.glob("kernels/**/*.cl"), *ROOT.glob("kernels/**/*.h")]
-    code = {path.name: re.sub(r"/\*.*?\*/", "", path.read_text(), flags=re.S) for path in paths}
-    assert code
-    assert not [
-        name for name in code if re.search(r"\b((double|u?long)\d*|image[123]d\w*_t)\b", code[name])
-    ]
+    paths = {*ROOT.glob("kernels/**/*.cl"), *ROOT.glob("kernels/**/*.h")}
+    paths.remove(ROOT / "kernels/geometry/abreast.h")  # which only PoCL on a CPU builds
+    for path in paths:
+        code = re.sub(r"/\*.*?\*/", "", path.read_text(), flags=re.S)
+        assert not re.search(r"\b((double|u?long)\d*|image[123]d\w*_t)\b", code), path
 
 
 @grid(8, element=[e for e in ELEMENTS if e.name != "cltrack"])  # which reads only meta
