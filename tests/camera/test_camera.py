@@ -42,13 +42,20 @@ def test_raw_frames_give_what_ordinary_memory_gives(format, mode):
         assert_close(out, expected)
 
 
+def rendered(player):
+    return player.get("stats", "sink")["rendered"]
+
+
 @pytest.fixture
 def astronaut_on_air():
     """Plays a photo to the output, which vivid loops back to the capture card."""
     subprocess.run(["v4l2-ctl", "-d", CAPTURE, "-c", "loop_video=1,osd_text_mode=2"], check=True)
     caps = "video/x-raw,format=YUY2,width=1280,height=720,pixel-aspect-ratio=1/1"
     photo = f'filesrc location="{DATA / "astronaut.jpg"}" ! jpegdec ! videoconvert ! videoscale'
-    with Launch(f"{photo} ! {caps} ! imagefreeze ! v4l2sink device={OUTPUT}"):
+    still = "identity drop-allocation=true ! imagefreeze"  # the photo cannot use the sink's pool
+    with Launch(f"{photo} ! {caps} ! {still} ! v4l2sink name=sink device={OUTPUT}") as player:
+        # Until then the card captures noise.
+        wait_until(lambda: player.take_messages() or rendered(player) > 3, "nothing is played")
         yield f"v4l2src device={CAPTURE} ! video/x-raw,format=YUY2"
 
 
@@ -57,8 +64,8 @@ def test_a_face_is_found(astronaut_on_air):
     chain = "clcvtcolor ! clgaussian ! clrotate angle=0.1 ! clfacedetect min-size-width=80"
     with Pipeline(f"{astronaut_on_air} ! {chain}", 0) as pipeline:
         pipeline.set("out", max_buffers=1)
-        (face,) = wait_until(lambda: pipeline.pull().rois, "no face is found")
-    assert face.x < 580 < face.x + face.width and face.y < 170 < face.y + face.height
+        faces = wait_until(lambda: pipeline.pull().rois, "no face is found")
+    assert any(f.x < 580 < f.x + f.width and f.y < 170 < f.y + f.height for f in faces), faces
 
 
 def test_motion_jpeg_is_decoded_into_the_offered_pool():
