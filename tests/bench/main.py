@@ -33,6 +33,8 @@ options = parse_arguments()
 sys.path.insert(1, str(HERE.parent))
 if options.cpu_time:  # drivers read these as they load
     os.environ.update(POCL_MAX_PTHREAD_COUNT="1", POCL_CPU_MAX_CU_COUNT="1")
+if options.names == ["soak"]:  # alone, since counting objects slows every OpenCL call
+    importlib.import_module("support.driver").load()  # before anything that calls OpenCL
 
 import cv2  # noqa: E402
 
@@ -43,7 +45,7 @@ import startup  # noqa: E402
 import streams  # noqa: E402
 from clock import Clock  # noqa: E402
 from row import SIZES, OwnTimer  # noqa: E402
-from support import device, driver  # noqa: E402
+from support import device  # noqa: E402
 
 THREADS = 1 if options.cpu_time else len(os.sched_getaffinity(0))
 clock = Clock(options.cpu_time, options.batches)
@@ -153,8 +155,7 @@ def main():
     if options.list:
         print(*(row.name for row in chosen_rows()), sep="\n")
         return 0
-    if options.names == ["soak"]:  # alone, since counting objects slows every OpenCL call
-        driver.load()
+    if options.names == ["soak"]:
         result = soak.measure()
         soak.show(result)
         save({"soak": result})

@@ -29,6 +29,7 @@ def measure():
                 gst.unref(pipeline.pull_sample())
             pipeline.pull()
             samples.append({"megabytes": megabytes("VmRSS"), "objects": driver.load().objects})
+    assert samples[-1]["objects"], "OpenCL objects are not being counted"
     tenth = len(samples) // 10
     early, late = (
         {name: max(sample[name] for sample in part) for name in SLACK}

@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from support import BUILD, ROOT, BusError, driver, error_of, grid
-from support.device import Context
+from support.device import Context, shared_context
 from support.elements import BY_NAME, ELEMENTS, assert_same, every_element
 from support.launch import wait_until
 
@@ -50,7 +50,10 @@ def test_making_elements_makes_no_opencl_call():
 def test_a_small_device_gives_the_same_results(element):
     frames = element.frames()
     expected = element.run(frames)
-    with driver.pretend(**driver.EMBEDDED), Context() as small:
+    limits = dict(driver.EMBEDDED)
+    if "NVIDIA" in shared_context().name:  # whose driver adds a few bytes to each kernel's
+        limits["local_memory"] += 16
+    with driver.pretend(**limits), Context() as small:
         assert_same(element.run(frames, context=small), expected, loosely=True)
 
 
