@@ -3,20 +3,54 @@
 
 #include "gstclranking.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-static gint
-compare_places (gconstpointer first, gconstpointer second)
+static guint32
+pixel_of (const GstCLKeypoint *keypoint)
 {
-  const GstCLKeypoint *a = first, *b = second;
+  return (guint32) keypoint->y << 16 | (guint32) keypoint->x;
+}
+
+/* In the reading order of their pixels, and within a pixel by whatever differs. */
+static gint
+compare_places (const GstCLKeypoint *a, const GstCLKeypoint *b)
+{
   const gfloat lead[] = { a->y - b->y, a->x - b->x, a->size - b->size };
 
+  if (pixel_of (a) != pixel_of (b))
+    return pixel_of (a) < pixel_of (b) ? -1 : 1;
   for (guint i = 0; i < G_N_ELEMENTS (lead); i++) {
     if (lead[i] != 0)
       return lead[i] < 0 ? -1 : 1;
   }
   return a->octave - b->octave;
+}
+
+/* Copies the keypoints whose indexes end @keys to @kept, by their places, and without those that
+ * were reached twice. Returns their number. */
+static guint
+keep_by_place (const GstCLKeypoint *all, guint64 *keys, guint count, GstCLKeypoint *kept)
+{
+  guint n_kept = 0;
+
+  for (guint i = 0; i < count; i++)
+    keys[i] = (guint64) pixel_of (&all[(guint32) keys[i]]) << 32 | (guint32) keys[i];
+  gst_cl_sort (keys, count);
+
+  for (guint i = 0; i < count; i++) {
+    const GstCLKeypoint *next = &all[(guint32) keys[i]];
+    guint at = n_kept;
+    gint order = -1;
+
+    while (at > 0 && (order = compare_places (&kept[at - 1], next)) > 0)
+      at--;
+    if (order == 0)
+      continue;
+    for (guint k = n_kept++; k > at; k--)
+      kept[k] = kept[k - 1];
+    kept[at] = *next;
+  }
+  return n_kept;
 }
 
 GArray *
@@ -36,16 +70,10 @@ gst_cl_keypoints_choose (const GstCLList *found, guint max_features)
   }
   gst_cl_sort (keys, count);
 
-  /* Among equal responses the place decides. A keypoint may have been reached twice. */
   for (guint start = 0, end = 0; start < count && n_kept < limit; start = end) {
-    for (; end < count && keys[end] >> 32 == keys[start] >> 32; end++)
-      kept[end] = all[(guint32) keys[end]];
-    if (end - start > 1)
-      qsort (kept + start, end - start, sizeof *kept, compare_places);
-    for (guint i = start; i < end; i++) {
-      if (i == start || compare_places (&kept[n_kept - 1], &kept[i]) != 0)
-        kept[n_kept++] = kept[i];
-    }
+    while (end < count && keys[end] >> 32 == keys[start] >> 32)
+      end++;
+    n_kept += keep_by_place (all, keys + start, end - start, kept + n_kept);
   }
   return g_array_set_size (chosen, MIN (n_kept, limit));
 }
