@@ -47,7 +47,7 @@ gst_cl_derive (GstCLJob *job, const GstCLDerivative *derivative, gdouble scale, 
   gboolean gpu = gst_cl_job_get_device (job)->gpu_shapes;
   GstCLWindow window = { .columns = gpu ? 256 : 1024,
     .rows = gpu ? 32 : 16,
-    .block_rows = gpu && derivative->size > 3 ? 8 : 4,
+    .block_rows = gpu ? 8 : 4,
     .max_x_radius = derivative->size / 2,
     .y_radius = derivative->size / 2 };
 
@@ -67,7 +67,7 @@ gst_cl_derive (GstCLJob *job, const GstCLDerivative *derivative, gdouble scale, 
   gst_cl_kernel_add_float (kernel, delta);
   gst_cl_kernel_add_int (kernel, gst_cl_format_get_spare_byte (gst_cl_job_get_output_format (job)));
   if (gpu)
-    gst_cl_kernel_set_group (kernel, 64, 4);
+    gst_cl_kernel_set_group (kernel, 64, derivative->size == 3 ? 2 : 4);
   gst_cl_planes_narrow (&planes, job, derivative->size / 2);
   gst_cl_run_windows (job, kernel, &planes, &window);
 }

@@ -118,7 +118,7 @@ fits_in_registers (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparabl
 static void
 smooth_in_registers (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *filter)
 {
-  const gint group[2] = { 32, 2 }, block_columns = 8;
+  const gint group[2] = { 32, 4 }, block_columns = 8;
   const gchar *name = filter->across.size == 3 ? "smooth_3x3" : "smooth_5x5";
   GstCLKernel *kernel = new_kernel (job, name, planes, TRUE);
   g_autoptr (GArray) table = g_array_new (FALSE, TRUE, sizeof (gfloat));

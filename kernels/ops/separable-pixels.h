@@ -36,59 +36,62 @@ add_row (float4 sums[RUN][PAIR], const float4 *pixels, int j, Filter filter, int
   }
 }
 
-/* @inside is a constant, and says that the block and its reach are within the picture. */
 INLINE void
-smooth_block (Tile tile, Filter filter, int x, int y, int radius, bool inside)
+smooth_block (Tile tile, Filter filter, int x, int y, int radius, float4 sums[RUN][PAIR])
 {
-  Plane source = tile.source, target = tile.target;
-  int columns[WIDENED (PAIR)], rows[WIDENED (RUN)];
-  float4 sums[RUN][PAIR];
+  Plane source = tile.source;
+  uint columns[WIDENED (PAIR)], rows[WIDENED (RUN)]; /* in bytes */
 
   UNROLLED (i, WIDENED (PAIR))
-    columns[i] = inside ? i - radius : border_index (x + i - radius, source.width, tile.border) - x;
+    columns[i] = 4 * (x + i - radius);
+  if (x < radius || x + PAIR + radius > source.width)
+    UNROLLED (i, WIDENED (PAIR))
+      columns[i] = 4 * border_index (x + i - radius, source.width, tile.border);
   UNROLLED (j, WIDENED (RUN))
-    rows[j] = inside ? y + j - radius : border_index (y + j - radius, source.height, tile.border);
+    rows[j] = source.stride * (y + j - radius);
+  if (y < radius || y + RUN + radius > source.height)
+    UNROLLED (j, WIDENED (RUN))
+      rows[j] = source.stride * border_index (y + j - radius, source.height, tile.border);
 
   UNROLLED (j, WIDENED (RUN)) {
     float4 pixels[WIDENED (PAIR)];
 
-    if (j >= RUN + 2 * radius)
-      continue;
     UNROLLED (i, WIDENED (PAIR))
-      if (i < PAIR + 2 * radius)
-        pixels[i] = unpack (load_word (row (source, rows[j]) + 4 * x + 4 * columns[i]));
+      pixels[i] = i < PAIR + 2 * radius && j < RUN + 2 * radius
+          ? unpack (load_word (source.data + rows[j] + columns[i]))
+          : 0;
     add_row (sums, pixels, j, filter, radius);
-  }
-
-  UNROLLED (j, RUN) {
-    global uchar *address = row (target, y + j) + 4 * x;
-    uchar4 pair[PAIR] = { to_results (sums[j][0]), to_results (sums[j][1]) };
-
-    if (inside && ALIGNMENT >= 16) {
-      *(global uint2 *) address = (uint2) (as_uint (pair[0]), as_uint (pair[1]));
-    } else {
-      UNROLLED (i, PAIR)
-        if (x + i < target.width && y + j < target.height)
-          store_aligned (address + 4 * i, pair[i]);
-    }
   }
 }
 
-/* All work-items of a row take the same path. */
+INLINE void
+store_pairs (Plane target, int x, int y, const uint2 pairs[RUN])
+{
+  if (ALIGNMENT >= 16 && x + PAIR <= target.width && y + RUN <= target.height) {
+    UNROLLED (j, RUN)
+      *(global uint2 *) (row (target, y + j) + 4 * x) = pairs[j];
+    return;
+  }
+  UNROLLED (j, RUN)
+    UNROLLED (i, PAIR)
+      if (y + j < target.height && x + i < target.width)
+        store_aligned (
+            row (target, y + j) + 4 * (x + i), as_uchar4 (i ? pairs[j].s1 : pairs[j].s0));
+}
+
 INLINE void
 smooth_tile (Tile tile, Filter filter, int radius)
 {
-  int left = tile.x / 4, width = tile.columns / 4;
-  bool clear_of_sides = left >= radius && left + width + radius <= tile.source.width;
+  SHARE_ROWS (top, tile.rows, RUN) {
+    SHARE_COLUMNS (left, tile.columns / 4, PAIR) {
+      int x = tile.x / 4 + left, y = tile.y + top;
+      float4 sums[RUN][PAIR];
+      uint2 pairs[RUN];
 
-  SHARE_ROWS (j, tile.rows, RUN) {
-    SHARE_COLUMNS (i, width, PAIR) {
-      int x = left + i, y = tile.y + j;
-
-      if (clear_of_sides && y >= radius && y + RUN + radius <= tile.source.height)
-        smooth_block (tile, filter, x, y, radius, true);
-      else
-        smooth_block (tile, filter, x, y, radius, false);
+      smooth_block (tile, filter, x, y, radius, sums);
+      UNROLLED (j, RUN)
+        pairs[j] = (uint2) (as_uint (to_results (sums[j][0])), as_uint (to_results (sums[j][1])));
+      store_pairs (tile.target, x, y, pairs);
     }
   }
 }
