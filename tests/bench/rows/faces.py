@@ -45,7 +45,7 @@ def detect(path, opencl, plane):
     return classifier(path, opencl).detect(plane.once(prepare))
 
 
-def row(name, path, source, sizes=("1080p",), format="GRAY8", stock=False):
+def row(name, path, source, sizes=("1080p",), format="GRAY8", stock=False, opencl_peer=True):
     native, opencl = (functools.partial(detect, path, on_device) for on_device in (False, True))
     profile = f'display=false profile="{CASCADES / path}"'
     return Row(
@@ -58,7 +58,7 @@ def row(name, path, source, sizes=("1080p",), format="GRAY8", stock=False):
         planes="luma",
         check=lambda ours, boxes, _: agreement([(boxes_of(ours), boxes[0])], 0.8) >= 0.98,
         cpu={"facedetect": f"facedetect {profile}"} if stock else {"OpenCV": native},
-        gpu={"OpenCV OpenCL": opencl, "OpenCV": native},
+        gpu={"OpenCV": native} | ({"OpenCV OpenCL": opencl} if opencl_peer else {}),
     )
 
 
@@ -71,6 +71,7 @@ ROWS = [
     row("haar-crowd", HAAR, CROWD, format="NV12"),
     row("haar-blank", HAAR, blank),
     row("haar-trees", "haarcascades/haarcascade_frontalface_alt2.xml", GROUP),
-    row("haar-tilted", "haarcascades/haarcascade_upperbody.xml", GROUP),
+    # On NVIDIA, OpenCV 4.6's own kernel fails with this cascade and aborts the process.
+    row("haar-tilted", "haarcascades/haarcascade_upperbody.xml", GROUP, opencl_peer=False),
     row("lbp", "lbpcascades/lbpcascade_frontalface.xml", GROUP, EVERY_SIZE),
 ]
