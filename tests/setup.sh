@@ -21,4 +21,5 @@ need library gobject-introspection-1.0 libgirepository1.0-dev
 need element textoverlay gstreamer1.0-x
 need element glupload gstreamer1.0-gl
 need file '/usr/lib/*/dri/swrast_dri.so' libgl1-mesa-dri
+need command ffmpeg ffmpeg
 need command Xvfb xvfb
