@@ -32,4 +32,5 @@ def test_links_lead_somewhere():
         for page in PAGES
         for target in re.findall(r"\]\(([^):#]+)(?:#[^)]*)?\)", page.read_text())
     ]
-    assert links and not [link for link in links if not link.exists()]
+    assert links
+    assert [str(link) for link in links if not link.exists()] == []
