@@ -109,10 +109,9 @@ fits_in_registers (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparabl
 {
   gint size = filter->across.size;
 
-  return gst_cl_job_get_device (job)->gpu_shapes && planes->n_planes == 1 &&
-      planes->sources[0].channels == 4 && planes->sources[0].type == GST_CL_U8 &&
-      planes->border != GST_CL_BORDER_CONSTANT && (size == 3 || size == 5) &&
-      filter->down.size == size;
+  return gst_cl_job_get_device (job)->gpu_shapes && planes->sources[0].channels == 4 &&
+      planes->sources[0].type == GST_CL_U8 && planes->border != GST_CL_BORDER_CONSTANT &&
+      (size == 3 || size == 5) && filter->down.size == size;
 }
 
 static void
@@ -169,7 +168,7 @@ gst_cl_smooth (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *f
     round_weights (&filters[i].across, &rounded[i].across);
     round_weights (&filters[i].down, &rounded[i].down);
   }
-  if (bytes && fits_in_registers (job, planes, rounded))
+  if (bytes && planes->n_planes == 1 && fits_in_registers (job, planes, rounded))
     smooth_in_registers (job, planes, rounded);
   else
     run (job, planes, bytes ? rounded : filters, TRUE);
