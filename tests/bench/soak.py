@@ -1,5 +1,7 @@
 """Memory over a long stream whose size and properties keep changing."""
 
+import statistics
+
 from startup import megabytes
 from support import Pipeline, buffers, driver, from_rgb, gst
 from support.faces import scene
@@ -11,11 +13,14 @@ PIPELINE = (
     "clcvtcolor ! video/x-raw,format=RGBA ! clgaussian ! queue ! clrotate"
     " ! clfacedetect min-size-width=24 min-size-height=24 ! cltrack ! cloverlay"
 )
-SLACK = {"megabytes": 8, "objects": 40}  # what comes and goes with the frames in flight
+SLACK = {"megabytes": 8, "objects": 20}  # what comes and goes with the frames in flight
 
 
 def measure():
-    """The peaks of the second and the last tenth. The first builds programs and fills pools."""
+    """The medians of the second and the last tenth. The first builds programs and fills pools.
+
+    Peaks would tell how far the queue happened to run ahead.
+    """
     frames, samples = [from_rgb(scene(*size, heads=1), "NV12") for size in SIZES], []
     with Pipeline(PIPELINE) as pipeline:
         for turn in range(FRAMES // ROUND):
@@ -32,13 +37,15 @@ def measure():
     assert samples[-1]["objects"], "OpenCL objects are not being counted"
     tenth = len(samples) // 10
     early, late = (
-        {name: max(sample[name] for sample in part) for name in SLACK}
+        {name: statistics.median(sample[name] for sample in part) for name in SLACK}
         for part in (samples[tenth : 2 * tenth], samples[-tenth:])
     )
     return dict(early=early, late=late, flat=all(late[n] <= early[n] + SLACK[n] for n in SLACK))
 
 
 def show(result):
-    peak = "{megabytes:.0f} MB and {objects} OpenCL objects".format_map
+    level = "{megabytes:.0f} MB and {objects:.0f} OpenCL objects".format_map
     verdict = "flat" if result["flat"] else "GROWING"
-    print(f"soak, {FRAMES} frames: {peak(result['early'])}, then {peak(result['late'])}: {verdict}")
+    print(
+        f"soak, {FRAMES} frames: {level(result['early'])}, then {level(result['late'])}: {verdict}"
+    )

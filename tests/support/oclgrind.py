@@ -10,6 +10,7 @@ import multiprocessing
 import os
 import re
 import tempfile
+import threading
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -24,7 +25,13 @@ LIBRARY = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
 _CHATTER = re.compile(r"^(\d+:\d\d:\d\d\.\d+ .*|\d+ warnings? generated.)\n", re.M)
 
 
+def _end_with_parent():
+    multiprocessing.parent_process().join()
+    os._exit(1)
+
+
 def _start(checks):
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     os.environ.update({f"OCLGRIND_{check}": "1" for check in checks})
     faulthandler.enable()
     os.environ.update(OCLGRIND_MAX_ERRORS="3", OCLGRIND_NUM_THREADS="1")
