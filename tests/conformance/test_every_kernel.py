@@ -69,7 +69,10 @@ PATHS = {
     "clmorphology": ["operation=gradient", "operation=top-hat"],
     "clprogram": [f'NV12: location="{DATA}/average.cl"'],
     "clpyramid": ["level=-1", "level=2 mosaic=true"],
-    "clresize": [f"GRAY8: interpolation={kind}" for kind in ("nearest", "cubic", "area")],
+    "clresize": [
+        *(f"GRAY8: interpolation={kind}" for kind in ("nearest", "cubic", "area")),
+        "GRAY8: ! capsfilter caps=video/x-raw,pixel-aspect-ratio=1/1",
+    ],
     "clrotate": ["RGB: interpolation=cubic border=reflect", "NV12: interpolation=nearest", "RGB:"],
     "clscalar": ["operation=power value=0.5", "f32: operation=log"],
     "clsift": ["contrast-threshold=0.001"],
@@ -87,7 +90,7 @@ def files(tmp_path_factory):
     kinds = {"haar": {}, "tilted": {"tilted": True}, "trees": {"nodes": 3}, "lbp": {"lbp": True}}
     return {
         "model": Graph().save(folder),
-        **{k: Recipe(k, (12, 12), strictness=0, **v).write(folder) for k, v in kinds.items()},
+        **{k: Recipe(k, (12, 12), strictness=-1, **v).write(folder) for k, v in kinds.items()},
     }
 
 
@@ -138,10 +141,12 @@ def test_these_cases_reach_every_kernel(files, monkeypatch):
         log += "".join(grind(element)[1] for element in ELEMENTS)
         log += "".join(follow(*case, files)[1] for case in CASES)
     sources = {p.relative_to(ROOT / "kernels"): p.read_text() for p in ROOT.glob("kernels/**/*.*")}
-    programs = {str(path) for path in sources if path.suffix == ".cl"}
+    host_code = "".join(path.read_text() for path in ROOT.glob("gst/**/*.c"))
+    programs = {str(path) for path in sources if f'"{path}"' in host_code}
     kernels = {
         n for text in sources.values() for n in re.findall(r"^kernel void\n(\w+)", text, re.M)
     }
     assert programs and kernels
-    assert not programs - set(re.findall(r" built (\S+) in", log))
-    assert not kernels - set(re.findall(r"> (\w+): [\d.]+ us", log))
+    unbuilt = programs - set(re.findall(r" built (\S+) in", log))
+    unlaunched = kernels - set(re.findall(r"> (\w+): [\d.]+ us", log))
+    assert not unbuilt | unlaunched, (unbuilt, unlaunched)
