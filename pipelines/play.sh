@@ -140,6 +140,26 @@ report() {
   echo "Frames: $frames, at $((tenths / 10)).$((tenths % 10)) a second"
 }
 
+# Passes the errors of the process $1 on. gst-launch never ends if one comes before its main loop has
+# started, so it is stopped once it falls silent after an error.
+end_after_error() {
+  local line patience=()
+
+  trap '' INT
+  while IFS= read -r "${patience[@]}" line; do
+    printf '%s\n' "$line" >&2
+    [[ $line != ERROR:* ]] || patience=(-t 5)
+  done
+  read -r -t 0 || kill "$1" # the end of the input counts as something to read
+}
+
+# In English, since the report reads it.
+launch() {
+  local self=$BASHPID
+
+  LC_ALL=C.UTF-8 LANGUAGE='' exec gst-launch-1.0 -e -m -v "$@" 2> >(end_after_error "$self")
+}
+
 play() {
   local source sink=(autovideosink) status=0
 
@@ -152,8 +172,7 @@ play() {
     sink=(jpegenc ! matroskamux ! fdsink fd=3 sync=false)
   fi
 
-  # In English, since the report reads it.
-  LC_ALL=C.UTF-8 LANGUAGE='' gst-launch-1.0 -e -m -v "${source[@]}" ! queue ! videoconvert \
+  launch "${source[@]}" ! queue ! videoconvert \
     ! videoflip video-direction=auto ! "$@" ! identity name=counter silent=false ! queue \
     ! videoconvert ! "${sink[@]}" | report || status=$?
   if [ -s "$output" ]; then

@@ -77,3 +77,12 @@ def test_a_clip_with_sound_plays(faces, tmp_path):
     result = faces("in.mkv")
     assert result.returncode == 0, result.stderr
     assert "Faces in frame 1: 0\nFrames: 7," in result.stdout
+
+
+def test_a_launcher_that_hangs_after_an_error_is_stopped(faces, tmp_path):
+    launcher = tmp_path / "bin" / "gst-launch-1.0"
+    launcher.parent.mkdir()
+    launcher.write_text("#!/bin/sh\necho 'ERROR: too early' >&2\nexec sleep 60\n")
+    launcher.chmod(0o755)
+    result = faces(DATA / "coffee.jpg", PATH=f"{launcher.parent}:{os.environ['PATH']}")
+    assert result.returncode != 0 and "too early" in result.stderr
