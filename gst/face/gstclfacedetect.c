@@ -86,7 +86,7 @@ G_DEFINE_ENUM_TYPE (GstCLFaceUpdates, gst_cl_face_updates,
     G_DEFINE_ENUM_VALUE (ON_FACE, "on_face"), G_DEFINE_ENUM_VALUE (NEVER, "none"))
 
 static const GstCLProperty properties[] = {
-  GST_CL_FACE_PROPERTIES,
+  GST_CL_FACE_PROPERTIES (30),
   GST_CL_STRING (
       Settings, nose_profile, "Cascade file that finds the nose in a face", NOSE_PROFILE),
   GST_CL_STRING (

@@ -29,7 +29,7 @@ GType gst_cl_face_flags_get_type (void);
 
 /* The entries for GstCLFaceSettings in an element's table of properties. */
 /* clang-format off */
-#define GST_CL_FACE_PROPERTIES \
+#define GST_CL_FACE_PROPERTIES(min_size) \
   GST_CL_STRING (GstCLFaceSettings, profile, \
       "OpenCV cascade file (Haar or LBP) that finds faces", GST_CL_FACE_PROFILE), \
   GST_CL_ENUM (GstCLFaceSettings, flags, \
@@ -39,9 +39,9 @@ GType gst_cl_face_flags_get_type (void);
   GST_CL_INT (GstCLFaceSettings, min_neighbors, \
       "A face needs more than this many overlapping hits (0 reports each hit)", 0, G_MAXINT, 3), \
   GST_CL_INT (GstCLFaceSettings, min_size_width, \
-      "Width of the smallest face to look for", 0, G_MAXINT, 30), \
+      "Width of the smallest face to look for", 0, G_MAXINT, min_size), \
   GST_CL_INT (GstCLFaceSettings, min_size_height, \
-      "Height of the smallest face to look for", 0, G_MAXINT, 30), \
+      "Height of the smallest face to look for", 0, G_MAXINT, min_size), \
   GST_CL_INT (GstCLFaceSettings, max_size_width, \
       "Width of the largest face to look for (0 for any)", 0, G_MAXINT, 0), \
   GST_CL_INT (GstCLFaceSettings, max_size_height, \

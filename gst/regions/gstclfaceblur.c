@@ -46,7 +46,7 @@ G_DEFINE_ENUM_TYPE (GstCLFaceBlurMethod, gst_cl_face_blur_method,
     G_DEFINE_ENUM_VALUE (FILL, "fill"))
 
 static const GstCLProperty properties[] = {
-  GST_CL_FACE_PROPERTIES,
+  GST_CL_FACE_PROPERTIES (0),
   GST_CL_ENUM (Settings, method, "How faces are hidden", gst_cl_face_blur_method_get_type, BLUR),
   GST_CL_DOUBLE (Settings, cells,
       "Colours that blur and pixelate keep across a face: fewer hide more", 1, 16, 3),

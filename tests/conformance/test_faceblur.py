@@ -182,8 +182,10 @@ def test_it_has_the_properties_of_faceblur():
     )
     if not stock:
         pytest.skip("no gstreamer1.0-opencv")
-    for name in "min-neighbors min-size-width min-size-height scale-factor".split():
+    for name in "min-neighbors", "scale-factor":
         assert gst.get_property(ours, name) == gst.get_property(stock, name)
+    for name in "min-size-width", "min-size-height":  # so that no face is left for being small
+        assert gst.get_property(ours, name) == 0
     assert all(gst.find_property(ours, name) for name in ("flags", "profile"))
     gst.object_unref(stock)
     gst.object_unref(ours)
