@@ -142,7 +142,7 @@ def test_these_cases_reach_every_kernel(files, monkeypatch):
         log += "".join(follow(*case, files)[1] for case in CASES)
     sources = {p.relative_to(ROOT / "kernels"): p.read_text() for p in ROOT.glob("kernels/**/*.*")}
     host_code = "".join(path.read_text() for path in ROOT.glob("gst/**/*.c"))
-    programs = {str(path) for path in sources if f'"{path}"' in host_code}
+    programs = {str(p) for p in sources if p.suffix == ".cl" and f'"{p}"' in host_code}
     kernels = {
         n for text in sources.values() for n in re.findall(r"^kernel void\n(\w+)", text, re.M)
     }
