@@ -78,6 +78,8 @@ describe_device (cl_platform_id platform, cl_device_id id, GError **error)
   device->gpu_shapes = device->type != CL_DEVICE_TYPE_CPU &&
       device->type != (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_DEFAULT);
   device->shared_memory = unified || !device->gpu_shapes;
+  /* Mesa's emulated GPU cuts long loops short, and the CPU's shapes consist of those. */
+  device->gpu_shapes |= g_str_has_prefix (name, "llvmpipe");
   device->spins = strstr (platform_name, "NVIDIA") != NULL;
   device->keeps_programs = strstr (platform_version, "PoCL") != NULL;
   device->native_vectors = !device->gpu_shapes && strstr (platform_version, "PoCL");
