@@ -15,23 +15,37 @@ enqueue_copy (gconstpointer data, cl_command_queue queue, cl_uint n_after, const
     cl_event *event)
 {
   const GstCLPlane *source = data, *target = source + 1;
-  const gsize from[] = { source->offset % source->stride, source->offset / source->stride, 0 };
-  const gsize to[] = { target->offset % target->stride, target->offset / target->stride, 0 };
-  const gsize region[] = { gst_cl_plane_get_row_size (source), source->height, 1 };
 
-  return clEnqueueCopyBufferRect (queue, gst_cl_storage_get_handle (source->storage),
-      gst_cl_storage_get_handle (target->storage), from, to, region, source->stride, 0,
-      target->stride, 0, n_after, after, event);
+  return clEnqueueCopyBuffer (queue, gst_cl_storage_get_handle (source->storage),
+      gst_cl_storage_get_handle (target->storage), source->offset, target->offset,
+      (gsize) source->stride * source->height, n_after, after, event);
 }
 
+static GstCLPlane
+view_as_bytes (const GstCLPlane *plane)
+{
+  return (GstCLPlane){ plane->storage, plane->offset, plane->stride,
+    gst_cl_plane_get_row_size (plane), plane->height, 1, GST_CL_U8 };
+}
+
+/* Padded rows take a kernel. NVIDIA's clEnqueueCopyBufferRect refuses some that lie within their
+ * buffer, such as a borrowed frame's. */
 void
 gst_cl_copy_plane (GstCLJob *job, const GstCLPlane *source, const GstCLPlane *target)
 {
   const GstCLUse uses[] = { { source->storage, FALSE }, { target->storage, TRUE } };
-  const GstCLPlane planes[] = { *source, *target };
+  const GstCLPlane planes[] = { view_as_bytes (source), view_as_bytes (target) };
 
-  gst_cl_job_enqueue (
-      job, &(GstCLCommand){ "clEnqueueCopyBufferRect", "copy", uses, 2, enqueue_copy, planes });
+  if (source->stride == planes[0].width && target->stride == planes[0].width) {
+    gst_cl_job_enqueue (
+        job, &(GstCLCommand){ "clEnqueueCopyBuffer", "copy", uses, 2, enqueue_copy, planes });
+    return;
+  }
+
+  GstCLKernel *kernel = gst_cl_kernel_new (job, "copy.cl", "copy");
+  gst_cl_kernel_add_input (kernel, &planes[0]);
+  gst_cl_kernel_add_output (kernel, &planes[1]);
+  gst_cl_kernel_run_spans (kernel, &planes[0]);
 }
 
 /* As Layout in kernels/convert.cl. */

@@ -55,7 +55,7 @@ public_headers = bound_headers + files(
   'gstclsource.h',
   'gstcltexture.h',
 )
-library_kernels = ['convert.cl', 'grey.h', 'levels.h', 'parts.h', 'paste.cl', 'pixel.h', 'records.h',
+library_kernels = ['convert.cl', 'copy.cl', 'grey.h', 'levels.h', 'parts.h', 'paste.cl', 'pixel.h', 'records.h',
                    'reorder.cl', 'texture.cl', 'vector.h']
 
 library_sources += gnome.compile_resources('kernels',

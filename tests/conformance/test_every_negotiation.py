@@ -15,6 +15,7 @@ RESIZERS = [
 ]
 
 
+@pytest.mark.skipif(not gst.call("gst_element_factory_find", "ps", "vp8enc"), reason="no vp8enc")
 @pytest.mark.parametrize("element", RESIZERS)
 @pytest.mark.parametrize("end", ["vp8enc", "video/x-raw,colorimetry=bt601,chroma-site=jpeg"])
 def test_caps_without_colorimetry_pass_an_element_that_asks_downstream(element, end):

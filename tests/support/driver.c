@@ -129,8 +129,6 @@ ENQUEUE (clEnqueueReadBuffer, (cl_mem m, cl_bool b, size_t o, size_t s, void *d)
 ENQUEUE (clEnqueueReadBufferRect, (RECT, void *d), (m, b, o, h, r, p1, p2, p3, p4, d))
 ENQUEUE (clEnqueueWriteBufferRect, (RECT, const void *d), (m, b, o, h, r, p1, p2, p3, p4, d))
 ENQUEUE (clEnqueueCopyBuffer, (cl_mem a, cl_mem b, size_t o, size_t p, size_t s), (a, b, o, p, s))
-ENQUEUE (clEnqueueCopyBufferRect, (cl_mem a, cl_mem b, const size_t *o, const size_t *h,
-    const size_t *r, size_t p1, size_t p2, size_t p3, size_t p4), (a, b, o, h, r, p1, p2, p3, p4))
 ENQUEUE (clEnqueueCopyBufferToImage,
     (cl_mem a, cl_mem b, size_t s, const size_t *o, const size_t *r), (a, b, s, o, r))
 ENQUEUE (clEnqueueCopyImageToBuffer,

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 import npp
-from row import Row
+from row import Row, photos
 from support.gst import to_text
 
 METHODS = {
@@ -45,7 +45,12 @@ def resize(method, up, down):
         images = p.src, p.step, p.roi, p.rect, p.dst, p.dst_step, p.dst_roi, p.dst_rect
         return f"nppiResize_8u_C{p.channels}R", *images, npp_mode
 
-    return Row(f"resize-{method}-{up}:{down}", launch, opencv, with_npp)
+    def centred(*case):
+        """We heed where chroma lies, and the peers take it to be centred."""
+        frame = photos(*case)
+        return frame.but(caps={"chroma-site": "jpeg"}) if len(frame.planes) > 1 else frame
+
+    return Row(f"resize-{method}-{up}:{down}", launch, opencv, with_npp, source=centred)
 
 
 def mirror(direction, code, npp_axis):
