@@ -38,6 +38,7 @@ if options.names == ["soak"]:  # alone, since counting objects slows every OpenC
 
 import cv2  # noqa: E402
 
+import npp  # noqa: E402
 import ours  # noqa: E402
 import peers  # noqa: E402
 import soak  # noqa: E402
@@ -124,6 +125,8 @@ def measure(row, case):
         try:
             if peer_time := timer():
                 result["peers"][label] = peer_time
+        except npp.CudaError as error:
+            return result | dict(peers={}, notes=[f"{label} failed: {error}"])
         except Exception as error:
             result["notes"].append(f"{label} left out: {str(error).strip().splitlines()[0]}")
     if result["peers"]:

@@ -24,6 +24,10 @@ Rect = _ints("Rect", "x y width height")
 ORIGIN = Point(0, 0)
 
 
+class CudaError(RuntimeError):
+    """NPP was there and has broken down, so the fastest peer is not known."""
+
+
 class _StreamContext(C.Structure):
     _fields_ = [
         ("stream", C.c_void_p),
@@ -58,7 +62,7 @@ def _function(name):
 
 def _cuda(name, *args):
     if status := _function(name)(*args):
-        raise RuntimeError(f"{name} gave {status}")
+        raise CudaError(f"{name} gave {status}")
 
 
 @functools.cache

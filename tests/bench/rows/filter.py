@@ -51,7 +51,9 @@ def median(size):
     def with_npp(p):
         return with_border("MedianBorder", p, *window(size), scratch(p))
 
-    return Row(f"median-{size}", f"clmedian kernel-size={size}", opencv, with_npp)
+    # With a window of 15, this call makes an illegal access, and NPP then fails for all later rows.
+    peer = with_npp if size <= 9 else None
+    return Row(f"median-{size}", f"clmedian kernel-size={size}", opencv, peer)
 
 
 def scratch(p):
