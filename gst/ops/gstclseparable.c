@@ -162,14 +162,18 @@ void
 gst_cl_smooth (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *filters)
 {
   GstCLSeparable rounded[GST_CL_MAX_PLANES];
-  gboolean bytes = planes->targets[0].type == GST_CL_U8;
+  gint i = 0;
 
-  for (gint i = 0; i < planes->n_planes && bytes; i++) {
+  if (planes->targets[0].type != GST_CL_U8) {
+    run (job, planes, filters, TRUE);
+    return;
+  }
+  do {
     round_weights (&filters[i].across, &rounded[i].across);
     round_weights (&filters[i].down, &rounded[i].down);
-  }
-  if (bytes && planes->n_planes == 1 && fits_in_registers (job, planes, rounded))
+  } while (++i < planes->n_planes);
+  if (planes->n_planes == 1 && fits_in_registers (job, planes, rounded))
     smooth_in_registers (job, planes, rounded);
   else
-    run (job, planes, bytes ? rounded : filters, TRUE);
+    run (job, planes, rounded, TRUE);
 }

@@ -96,7 +96,7 @@ def test_later_regions_cover_earlier_ones(format):
 
 
 def test_one_launch_draws_everything_and_none_draws_nothing():
-    frame = noise("I420", WIDTH, HEIGHT)
+    frame = noise("I420", 200, HEIGHT)  # padded rows would take launches to copy
     with Pipeline("cloverlay roi-type=face") as pipeline:
         for rois, launches in [
             ([Roi(9 * i, 20, 30, 30, id=i) for i in range(20)], 1),
