@@ -8,9 +8,6 @@
 #define CPU_STRIP 2048 /* bytes, so that a window's rows stay in the nearest cache */
 #define GPU_WORKSPACE 16384
 
-typedef void (*Pass) (GstCLJob *job, const GstCLPlanes *planes, const GstCLFootprint *footprint,
-    GstCLExtreme extreme);
-
 static const GstCLPlane *
 new_plane_like (GstCLJob *job, const GstCLPlane *plane)
 {
@@ -109,17 +106,37 @@ simplify_border (const GstCLBrush *brush)
   return symmetric && brush->border != GST_CL_BORDER_WRAP ? GST_CL_BORDER_CONSTANT : brush->border;
 }
 
-void
-gst_cl_take_extremes (
-    GstCLJob *job, const GstCLPlanes *planes, const GstCLBrush *brush, GstCLExtreme extreme)
+/* One pass with the whole of @footprint. */
+static void
+run_shape (
+    GstCLJob *job, const GstCLPlanes *planes, const GstCLFootprint *footprint, GstCLExtreme extreme)
 {
-  /* The iterations of a rectangle are one larger rectangle. */
-  gboolean rectangle = brush->shape == GST_CL_SHAPE_RECT;
-  gint merged = rectangle ? brush->iterations : 1, size = (brush->kernel_size - 1) * merged + 1;
-  gint start = -(brush->kernel_size / 2) * merged, end = start + size - 1;
-  GstCLFootprint footprint = { brush->shape, start, end, start, end };
-  GstCLPlanes last = *planes;
-  const GstCLPlane *between[2] = { NULL };
+  gint radius = footprint->right;
+
+  if (gst_cl_job_get_device (job)->gpu_shapes && planes->border == GST_CL_BORDER_CONSTANT &&
+      footprint->left == -radius && radius > 0 && radius <= MAX_SMALL_RADIUS)
+    run_small (job, planes, footprint, extreme);
+  else
+    run_rows (job, planes, footprint, extreme);
+}
+
+/* Returns a pass from the first of @planes to @target, which becomes the source of @planes. */
+static GstCLPlanes
+pass_through (GstCLPlanes *planes, const GstCLPlane *target)
+{
+  GstCLPlanes pass = gst_cl_planes_single (&planes->sources[0], target, planes->border);
+
+  planes->sources[0] = *target;
+  return pass;
+}
+
+/* The iterations of a rectangle are one larger rectangle. */
+static void
+run_rectangle (GstCLJob *job, GstCLPlanes *planes, const GstCLBrush *brush, GstCLExtreme extreme)
+{
+  gint size = (brush->kernel_size - 1) * brush->iterations + 1;
+  gint start = -(brush->kernel_size / 2) * brush->iterations, end = start + size - 1;
+  GstCLFootprint footprint = { GST_CL_SHAPE_RECT, start, end, start, end };
 
   if (size > MAX_RECTANGLE) {
     gst_cl_job_fail (job,
@@ -127,24 +144,43 @@ gst_cl_take_extremes (
         MAX_RECTANGLE);
     return;
   }
+  if (size > MAX_DIRECT_HEIGHT) {
+    GstCLPlanes pass = pass_through (planes, new_plane_like (job, &planes->sources[0]));
 
-  gboolean tall = rectangle && size > MAX_DIRECT_HEIGHT;
-  last.border = simplify_border (brush);
-
-  gboolean small = gst_cl_job_get_device (job)->gpu_shapes &&
-      last.border == GST_CL_BORDER_CONSTANT && start == -end && end > 0 && end <= MAX_SMALL_RADIUS;
-  Pass run_shape = small ? run_small : run_rows;
-  for (gint i = 0; i < (rectangle ? tall : brush->iterations - 1); i++) {
-    if (!between[i % 2])
-      between[i % 2] = new_plane_like (job, &last.sources[0]);
-
-    GstCLPlanes pass = gst_cl_planes_single (&last.sources[0], between[i % 2], last.border);
-    (tall ? run_columns : run_shape) (job, &pass, &footprint, extreme);
-    last.sources[0] = pass.targets[0];
-  }
-  if (tall)
+    run_columns (job, &pass, &footprint, extreme);
     footprint.top = footprint.bottom = 0;
-  run_shape (job, &last, &footprint, extreme);
+  }
+  run_shape (job, planes, &footprint, extreme);
+}
+
+static void
+run_iterations (GstCLJob *job, GstCLPlanes *planes, const GstCLBrush *brush, GstCLExtreme extreme)
+{
+  gint start = -(brush->kernel_size / 2), end = start + brush->kernel_size - 1;
+  GstCLFootprint footprint = { brush->shape, start, end, start, end };
+  const GstCLPlane *between[2] = { NULL };
+
+  for (gint i = 0; i < brush->iterations - 1; i++) {
+    if (!between[i % 2])
+      between[i % 2] = new_plane_like (job, &planes->sources[0]);
+
+    GstCLPlanes pass = pass_through (planes, between[i % 2]);
+    run_shape (job, &pass, &footprint, extreme);
+  }
+  run_shape (job, planes, &footprint, extreme);
+}
+
+void
+gst_cl_take_extremes (
+    GstCLJob *job, const GstCLPlanes *planes, const GstCLBrush *brush, GstCLExtreme extreme)
+{
+  GstCLPlanes rest = *planes;
+
+  rest.border = simplify_border (brush);
+  if (brush->shape == GST_CL_SHAPE_RECT)
+    run_rectangle (job, &rest, brush, extreme);
+  else
+    run_iterations (job, &rest, brush, extreme);
 }
 
 GstCLPlane
