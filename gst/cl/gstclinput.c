@@ -52,7 +52,7 @@ static gboolean
 check_buffer (const GstCLInput *input, GError **error)
 {
   const GstVideoMeta *meta = gst_buffer_get_video_meta (input->buffer);
-  GstCLImage image = input->plain.image;
+  const GstCLImage *image = &input->plain.image;
   gsize size = gst_buffer_get_size (input->buffer);
   GstVideoInfo layout;
 
@@ -62,11 +62,11 @@ check_buffer (const GstCLInput *input, GError **error)
                   meta->height >= (guint) layout.height
             : size >= layout.size);
 
-  for (gint i = 0; fits && i < image.n_planes; i++) {
-    Extent extent = get_extent (&image.planes[i], layout.stride[i]);
+  for (gint i = 0; fits && i < image->n_planes; i++) {
+    Extent extent = get_extent (&image->planes[i], layout.stride[i]);
     gint64 offset = (gint64) MIN (layout.offset[i], size);
 
-    fits = ABS ((gint64) layout.stride[i]) >= gst_cl_plane_get_row_size (&image.planes[i]) &&
+    fits = ABS ((gint64) layout.stride[i]) >= gst_cl_plane_get_row_size (&image->planes[i]) &&
         offset + extent.start >= 0 && offset + extent.end <= (gint64) size;
   }
   if (!fits)
@@ -245,25 +245,24 @@ const GstCLImage *
 gst_cl_job_nth_input (GstCLJob *job, guint index)
 {
   GstCLInput *input = &job->inputs[index];
-  GstVideoInfo layout;
+  GstVideoInfo *layout = &input->plain.layout;
   GstVideoFrame frame;
 
   if (input->image.n_planes || gst_cl_job_view_input (job, input, FALSE, &input->image))
     return &input->image;
 
   input->image = input->plain.image;
-  layout = input->plain.layout;
   if (job->error)
     return &input->image;
 
   if (!gst_video_frame_map (
-          &frame, &layout, input->buffer, GST_MAP_READ | GST_VIDEO_FRAME_MAP_FLAG_NO_REF)) {
+          &frame, layout, input->buffer, GST_MAP_READ | GST_VIDEO_FRAME_MAP_FLAG_NO_REF)) {
     g_set_error (
         &job->error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ, "The input cannot be mapped");
   } else if (can_borrow (job, &input->image, &frame)) {
     borrow (job, input, &frame);
   } else {
-    GstBuffer *staged = stage (job, input, &frame, layout.size);
+    GstBuffer *staged = stage (job, input, &frame, layout->size);
 
     gst_video_frame_unmap (&frame);
     gst_buffer_unref (input->buffer);
