@@ -78,3 +78,13 @@ def mean_distance(a, b):
     if np.shape(a) != np.shape(b):
         return np.inf
     return np.abs(np.subtract(a[::3], b[::3], dtype=np.float32)).mean()
+
+
+def colors_within(tolerance):
+    """A `check` for elements that keep alpha, which OpenCV treats as a colour."""
+
+    def check(ours, expected, _):
+        got, wanted = (np.atleast_3d(planes[0])[..., :3] for planes in (ours.planes, expected))
+        return mean_distance(got, wanted) <= tolerance
+
+    return check

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 import npp
-from row import Row, mean_distance
+from row import Row, colors_within, mean_distance
 
 MASK_SIZES = {3: 200, 5: 201}  # NppiMaskSize
 
@@ -16,12 +16,6 @@ def with_border(name, p, *arguments):
 
 def window(size):
     return npp.Size(size, size), npp.Point(size // 2, size // 2)
-
-
-def colors_agree(ours, expected, _):
-    """For filters that leave alpha alone."""
-    got, wanted = (np.atleast_3d(planes[0])[..., :3] for planes in (ours.planes, expected))
-    return mean_distance(got, wanted) <= 1
 
 
 def planes_agree(ours, expected, _):
@@ -104,7 +98,9 @@ def edges(name, launch, signed, with_npp):
         return cv2.convertScaleAbs(p.between, p.dst)
 
     # NPP clips negative values where it should take their size, which is no more work.
-    return Row(name, launch, opencv, with_npp, planes="luma", check=colors_agree, npp_tolerance=255)
+    return Row(
+        name, launch, opencv, with_npp, planes="luma", check=colors_within(1), npp_tolerance=255
+    )
 
 
 def sobel(size):

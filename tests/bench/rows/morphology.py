@@ -1,16 +1,9 @@
 import cv2
-import numpy as np
 
 import npp
-from row import Row, mean_distance
+from row import Row, colors_within
 
 SHAPES = {"rect": cv2.MORPH_RECT, "ellipse": cv2.MORPH_ELLIPSE, "cross": cv2.MORPH_CROSS}
-
-
-def colors_are_equal(ours, expected, _):
-    """A difference keeps alpha, where OpenCV's makes it 0."""
-    got, wanted = (np.atleast_3d(planes[0])[..., :3] for planes in (ours.planes, expected))
-    return mean_distance(got, wanted) == 0
 
 
 def row(name, launch, operation, size, shape="rect", npp_name=None):
@@ -29,7 +22,7 @@ def row(name, launch, operation, size, shape="rect", npp_name=None):
         lambda p: cv2.morphologyEx(p.src, operation, element, p.dst),
         with_npp if npp_name and size <= 31 else None,  # its cost grows with the area
         planes="luma",
-        check=colors_are_equal,
+        check=colors_within(0),
     )
 
 
