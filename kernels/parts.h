@@ -9,7 +9,7 @@
   UNROLLED (i, LANES) \
     if (i < (count))
 #else
-#define FOR_EACH_LANE(i, count) _Pragma ("nounroll") for (int i = 0; i < (count); i++)
+#define FOR_EACH_LANE(i, count) ROLLED (i, 0, count)
 #endif
 
 #if NATIVE_VECTORS && defined(__AVX512BW__)

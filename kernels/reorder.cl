@@ -9,17 +9,12 @@
 #define PIXELS 4
 #define SHUFFLES 4 /* for each step of the loop */
 
-typedef union {
-  Bytes vector;
-  uchar lane[LANES];
-} Lanes;
-
 /* Reads and writes LANES bytes, which may be more than the pixels have. */
 INLINE void
 reorder_pixels (global const uchar *from, global uchar *to)
 {
   const int order[4] = { ORDER };
-  Lanes old = { load_bytes (from) }, moved, opaque;
+  ByteLanes old = { load_bytes (from) }, moved, opaque;
 
   UNROLLED (i, LANES) {
     int byte = order[i % TARGET_SIZE];

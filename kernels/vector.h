@@ -16,6 +16,9 @@
 /* Counts i from 0 to count - 1, which must be known at build time. */
 #define UNROLLED(i, count) _Pragma ("unroll") for (int i = 0; i < (count); i++)
 
+/* Counts i from start to end - 1, in a loop that the compiler is kept from unrolling. */
+#define ROLLED(i, start, end) _Pragma ("nounroll") for (int i = (start); i < (end); i++)
+
 #if LANES == 1
 #define SIZED(name) name
 #else
@@ -61,6 +64,28 @@ typedef VECTOR (ushort) Ushorts;
 typedef VECTOR (int) Ints;
 typedef VECTOR (uint) Uints;
 typedef VECTOR (float) Floats;
+
+/* A vector lane by lane. A GPU keeps these in registers only if every index is a constant. */
+typedef union {
+  Bytes vector;
+  uchar lane[LANES];
+  uint word[(LANES + 3) / 4];
+} ByteLanes;
+
+typedef union {
+  Ints vector;
+  int lane[LANES];
+} IntLanes;
+
+typedef union {
+  Uints vector;
+  uint lane[LANES];
+} UintLanes;
+
+typedef union {
+  Floats vector;
+  float lane[LANES];
+} FloatLanes;
 
 /* As casts in C: narrowing keeps the low bits, and floats are cut towards zero. */
 #define to_bytes(value) CONVERT (value, Bytes, uchar)
@@ -111,10 +136,7 @@ DEFINE_NATIVE (Floats)
 INLINE Ints
 lane_numbers (void)
 {
-  union {
-    Ints vector;
-    int lane[LANES];
-  } numbers;
+  IntLanes numbers;
 
   UNROLLED (i, LANES)
     numbers.lane[i] = i;

@@ -15,10 +15,7 @@ enum {
 INLINE Floats
 load_wide_span (Plane plane, int x, int y)
 {
-  union {
-    Floats vector;
-    float lane[LANES];
-  } values = { (Floats) 0 };
+  FloatLanes values = { (Floats) 0 };
 
   FOR_EACH_LANE (i, min (row_length (plane) - x, LANES)) {
     global const uint *words = ROW (uint, plane, y) + 2 * (x + i);

@@ -229,8 +229,7 @@ mix_stem_row (MixedRow mixed, const Line *lines, Strip strip, int y,
     Sums stem, sums;
 
     start_sums (&stem, next++);
-#pragma nounroll
-    for (int j = 0; j < SIDE; j++) {
+    ROLLED (j, 0, SIDE) {
       const float *values = lines[ring_slot (2 * y - 1 + j)].value + 2 * column * PIXEL_BYTES;
 
 #pragma nounroll
@@ -242,8 +241,7 @@ mix_stem_row (MixedRow mixed, const Line *lines, Strip strip, int y,
     rectify (&stem);
     start_sums (&sums, weights);
     /* Rolled up, the loop keeps @stem in memory, from where it is broadcast for free. */
-#pragma nounroll
-    for (int channel = 0; channel < GROUP; channel++) {
+    ROLLED (channel, 0, GROUP) {
       UNROLLED (p, PIXELS)
         add_weighted (
             &sums, p, ((const Block *) stem.vector[p])->lane[channel], weights + 1 + channel);

@@ -152,10 +152,7 @@ respond_to (Tensor sums, float k)
 INLINE float
 greatest_lane (Floats values)
 {
-  union {
-    Floats vector;
-    float lane[LANES];
-  } all = { values };
+  FloatLanes all = { values };
 
   UNROLLED (i, LANES)
     all.lane[0] = all.lane[i] > all.lane[0] ? all.lane[i] : all.lane[0];

@@ -29,11 +29,6 @@ typedef struct {
   Floats color[COLORS];
 } Colors;
 
-typedef union {
-  Uints vector;
-  uint lane[LANES];
-} UintLanes;
-
 INLINE Colors
 unpack (Uints pixels)
 {

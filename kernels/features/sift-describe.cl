@@ -21,11 +21,6 @@
 #define FIXED_ONE 1024 /* a bin can hold 2 million grey levels */
 #define ROWS_AHEAD 6
 
-typedef union {
-  Floats vector;
-  float lane[LANES];
-} Lanes;
-
 /* A keypoint in the pixels of its blur, whose rows have room for LANES more values. */
 typedef struct {
   Plane blur;
@@ -158,7 +153,7 @@ orient (INPUT (first), INPUT (second), INPUT (third), global const Keypoint *key
   FOR_EACH_ROW (dy, patch, radius) {
     FOR_EACH_COLUMN (dx, left, right) {
       Gradients gradients = gradients_at (&patch, dx, dy, ANGLE_SIGMA * patch.scale);
-      Lanes weights = { gradients.weight }, nearest = { gradients.turns * ANGLE_BINS + 0.5f };
+      FloatLanes weights = { gradients.weight }, nearest = { gradients.turns * ANGLE_BINS + 0.5f };
 
       FOR_EACH_LANE (i, min (LANES, right + 1 - dx))
         add_to_bin (bins + (int) nearest.lane[i], weights.lane[i]);
@@ -279,13 +274,10 @@ spread_span (Histogram *histogram, Gradients gradients, Floats column, Floats li
   Floats rightwards = column - to_floats (c), downwards = line - to_floats (r);
   Floats weight = inside ? gradients.weight : 0;
   Floats later = inside ? weight * (direction - to_floats (d)) : 0;
-  Lanes shares[] = { { (1 - rightwards) * (1 - downwards) }, { rightwards * (1 - downwards) },
+  FloatLanes shares[] = { { (1 - rightwards) * (1 - downwards) }, { rightwards * (1 - downwards) },
     { (1 - rightwards) * downwards }, { rightwards * downwards } };
-  Lanes to_this = { weight - later }, to_next = { later };
-  union {
-    Ints vector;
-    int lane[LANES];
-  } bin = { r * ROW_STEP + c * COLUMN_STEP + (d & (DIRECTIONS - 1)) };
+  FloatLanes to_this = { weight - later }, to_next = { later };
+  IntLanes bin = { r * ROW_STEP + c * COLUMN_STEP + (d & (DIRECTIONS - 1)) };
 
   UNROLLED (i, LANES) {
     float4 share =

@@ -9,16 +9,11 @@
 #define EDGE 5 /* pixels at each side that are not searched */
 #define MAX_MOVES 5
 
-typedef union {
-  Floats vector;
-  float lane[LANES];
-} Lanes;
-
 /* Between two rows, a quarter of the way from @near to @far. */
 INLINE Floats
 blend_rows (global const uchar *near, global const uchar *far, int x, int width)
 {
-  Lanes edge;
+  FloatLanes edge;
 
   if (x >= 0 && x + LANES <= width)
     return 0.75f * to_floats (load_bytes (near + x)) + 0.25f * to_floats (load_bytes (far + x));
@@ -39,11 +34,11 @@ enlarge (INPUT (source), OUTPUT (target))
     global const uchar *near = row (source, y / 2);
     global const uchar *far = row (source, clamp (y / 2 + y % 2 * 2 - 1, 0, source.height - 1));
     Floats middle = 0.75f * blend_rows (near, far, x, source.width);
-    Lanes even = { middle + 0.25f * blend_rows (near, far, x - 1, source.width) };
-    Lanes odd = { middle + 0.25f * blend_rows (near, far, x + 1, source.width) };
+    FloatLanes even = { middle + 0.25f * blend_rows (near, far, x - 1, source.width) };
+    FloatLanes odd = { middle + 0.25f * blend_rows (near, far, x + 1, source.width) };
 
     UNROLLED (part, 2) {
-      Lanes mixed;
+      FloatLanes mixed;
 
       UNROLLED (i, LANES)
         mixed.lane[i] = (i % 2 ? odd : even).lane[(part * LANES + i) / 2];

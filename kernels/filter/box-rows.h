@@ -24,10 +24,7 @@ add_row (SHARED ushort *restrict sums, global const uchar *added, global const u
 INLINE Ints
 slide (Ints windows, SHARED const ushort *sums, size_t width, int channels)
 {
-  union {
-    Ints vector;
-    int lane[LANES];
-  } totals, last = { windows }, moved;
+  IntLanes totals, last = { windows }, moved;
 
   totals.vector = to_ints (LOAD (Ushorts, SHARED, sums)) -
       to_ints (LOAD (Ushorts, SHARED, sums - width * channels));

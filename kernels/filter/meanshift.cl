@@ -21,10 +21,7 @@ load_pixel (Plane plane, int x, int y)
 INLINE Uints
 load_pixels (Plane plane, int x, int y, bool may_end)
 {
-  union {
-    Uints vector;
-    uint lane[LANES];
-  } pixels = { 0 };
+  UintLanes pixels = { 0 };
 
   if (LANES > 1 && (NATIVE_VECTORS || ALIGNMENT >= 4) && !may_end)
     return LOAD (Uints, global, ROW (uint, plane, y) + x);

@@ -153,8 +153,8 @@ read_anywhere (Sampler sampler, int16 left, int16 top, uint16 taps[TAPS][TAPS])
     int i = tap % TAPS, j = tap / TAPS;
     Offsets slots = { rows[j] * plane.stride + columns[i] * sampler.channels };
 
-    _Pragma ("nounroll") for (int n = 0; n < RUN; n++) slots.lane[n] =
-        load_pixel (plane.data + slots.lane[n], sampler.channels);
+    ROLLED (n, 0, RUN)
+      slots.lane[n] = load_pixel (plane.data + slots.lane[n], sampler.channels);
     taps[j][i] = __builtin_astype (slots.vector, uint16);
     if (sampler.border == BORDER_CONSTANT)
       taps[j][i] = (columns[i] == left + i & rows[j] == top + j) ? taps[j][i] : sampler.fill;

@@ -145,8 +145,7 @@ warp_cell (
   Offsets offsets[ROWS];
   bool inside[ROWS];
 
-  _Pragma ("nounroll") for (int j = 0; j < rows; j++)
-  {
+  ROLLED (j, 0, rows) {
     places[j] = locate (mapping, table, x, top + j);
     offsets[j].vector = find_offsets (sampler, places[j].x, places[j].y);
     inside[j] = !is_any_negative (find_margins (sampler, places[j].x, places[j].y));
@@ -160,8 +159,7 @@ warp_cell (
       fetch_early (ahead + CACHE_LINE);
     }
   }
-  _Pragma ("nounroll") for (int j = 0; j < rows; j++)
-  {
+  ROLLED (j, 0, rows) {
     uint16 pixels = LIKELY (inside[j])
         ? sample_inside (sampler, places[j].x, places[j].y, &offsets[j])
         : sample_anywhere (sampler, places[j].x, places[j].y);

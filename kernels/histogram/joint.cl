@@ -18,11 +18,6 @@ typedef struct {
   int offset[MAX_CHANNELS], size[MAX_CHANNELS];
 } Bins;
 
-typedef union {
-  Uints vector;
-  uint lane[LANES];
-} Indexes;
-
 /* One byte of each pixel of a span. Past the row's end, its last pixel repeats. */
 INLINE Uints
 load_channel (Plane plane, int step, int offset, int x, int y)
@@ -30,7 +25,7 @@ load_channel (Plane plane, int step, int offset, int x, int y)
   global const uchar *pixels = row (plane, y) + x * step;
   int count = plane.width - x;
   uint shift = 8 * offset;
-  Indexes values;
+  UintLanes values;
 
   if (step == 1)
     return to_uints (load_span (plane, x, y));
@@ -49,11 +44,11 @@ load_channel (Plane plane, int step, int offset, int x, int y)
 }
 
 /* The last channel varies fastest. */
-INLINE Indexes
+INLINE UintLanes
 find_bins (const Bins *bins, int x, int y)
 {
   const int steps[MAX_CHANNELS] = { STEPS };
-  Indexes indexes = { (Uints) 0 };
+  UintLanes indexes = { (Uints) 0 };
 
   UNROLLED (c, CHANNELS) {
     Uints values = load_channel (bins->plane[c], steps[c], bins->offset[c], x, y);
@@ -93,7 +88,7 @@ count_jointly (BINS, global uint *totals, global uint *next, int n_bins, local u
   barrier (CLK_LOCAL_MEM_FENCE);
 
   FOR_EACH_BAND_SPAN (x, y, pixels) {
-    Indexes indexes = find_bins (&bins, x, y);
+    UintLanes indexes = find_bins (&bins, x, y);
 
     UNROLLED (i, LANES) {
       if (x + i >= first.width)
@@ -126,7 +121,7 @@ project (BINS, global const uchar *restrict table, OUTPUT (target))
   OPEN (target);
 
   FOR_EACH_SPAN (x, y, target) {
-    Indexes indexes = find_bins (&bins, x, y);
+    UintLanes indexes = find_bins (&bins, x, y);
     ByteLanes results;
 
     UNROLLED (i, LANES)

@@ -8,8 +8,6 @@
 /* A CPU takes this many spans at a time, since its loops over taps and rows are short. */
 #define SPANS 4
 
-#define ROLLED(i, start, end) _Pragma ("nounroll") for (int i = (start); i < (end); i++)
-
 /* As GstCLStep. */
 typedef struct {
   int taps, first, spacing, last;

@@ -3,12 +3,6 @@
 
 #include "pixel.h"
 
-typedef union {
-  Bytes vector;
-  uchar lane[LANES];
-  uint word[LANES / 4];
-} ByteLanes;
-
 /* The four bytes of @pattern, lowest first, over and over. */
 INLINE Bytes
 repeat_bytes (uint pattern)

@@ -24,7 +24,7 @@ typedef struct {
 #define FIRST_PLANES NTH_PLANES (0, CHANNELS)
 #define CHROMA(i) \
   (CHROMA_PLANES == 1 ? NTH_PLANES (1, 2) : choose_planes (i, NTH_PLANES (1, 1), NTH_PLANES (2, 1)))
-#define FOR_EACH_CHROMA(i) _Pragma ("nounroll") for (int i = 0; i < CHROMA_PLANES; i++)
+#define FOR_EACH_CHROMA(i) ROLLED (i, 0, CHROMA_PLANES)
 
 INLINE Planes
 choose_planes (int i, Planes first, Planes second)

@@ -181,8 +181,8 @@ scale_down (Plane source, const Rows *rows, int x, bool whole)
   if (METHOD == AREA) {
     sum = weigh (read_levels (source, rows, x, rows->top, whole), rows->weights[0]) +
         weigh (read_levels (source, rows, x, rows->top + rows->last, whole), rows->weights[2]);
-    _Pragma ("nounroll") for (int j = 1; j < rows->last; j++) sum +=
-        weigh (read_levels (source, rows, x, rows->top + j, whole), rows->weights[1]);
+    ROLLED (j, 1, rows->last)
+      sum += weigh (read_levels (source, rows, x, rows->top + j, whole), rows->weights[1]);
     return sum;
   }
   UNROLLED (j, TAPS)

@@ -77,8 +77,7 @@ store_staged (Tile tile, SHARED const Result *results, int stride, int max_rows)
       UNROLLED (y, max_rows)
         store_results (tile.target, tile.x + x, tile.y + y, spans[y * (stride >> 2)]);
     } else {
-#pragma nounroll
-      for (int y = 0; y < tile.rows; y++)
+      ROLLED (y, 0, tile.rows)
         store_results (tile.target, tile.x + x, tile.y + y, spans[y * (stride >> 2)]);
     }
   }
