@@ -1,19 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Saturating arithmetic on bytes, in the forms that compilers turn into one instruction. */
+/* What the kernels that compute on whole bytes have in common. */
 
 #include "ops/lanes.h"
-
-INLINE Bytes
-add_bytes (Bytes a, Bytes b)
-{
-  return a + lesser (~a, b);
-}
-
-INLINE Bytes
-subtract_bytes (Bytes a, Bytes b)
-{
-  return greater (a, b) - b;
-}
 
 /* Marks the bytes of a span that are alpha, padding or chroma: see GstCLPass. */
 INLINE Bytes

@@ -19,11 +19,8 @@ subtract (INPUT (larger), INPUT (smaller), int spare, TILES)
       int x = tile.x + i, y = tile.y + j;
       Bytes result = GREY;
 
-      if (tile.plane == 0) {
-        Bytes a = load_span (larger, x, y);
-
-        result = a - lesser (a, load_span (smaller, x, y));
-      }
+      if (tile.plane == 0)
+        result = subtract_bytes (load_span (larger, x, y), load_span (smaller, x, y));
       if (spare >= 0)
         result = blend_bytes (result, load_span (tile.source, x, y), kept);
       store_span (tile.target, x, y, result);

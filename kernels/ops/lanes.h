@@ -21,6 +21,20 @@ blend_bytes (Bytes others, Bytes chosen, Bytes mask)
   return (others & ~mask) | (chosen & mask);
 }
 
+/* These two saturate, in the forms that compilers turn into one instruction. */
+
+INLINE Bytes
+add_bytes (Bytes a, Bytes b)
+{
+  return a + lesser (~a, b);
+}
+
+INLINE Bytes
+subtract_bytes (Bytes a, Bytes b)
+{
+  return greater (a, b) - b;
+}
+
 /* The first row of this work-group's band, or with @next = 1, the row after its last. */
 INLINE int
 band_start (int height, int next)
