@@ -301,14 +301,22 @@ store_tail (global uchar *address, BYTEWISE const Packed *part, int count, int s
 #endif
 }
 
+/* LLVM leaves bytes in memory if they are read as a vector of words, and PoCL 7 then gives each
+ * work-item a copy that is less aligned than the code assumes. So a GPU copies single words. */
 INLINE void
 copy_packed (Packed *to, const Packed *from, int size)
 {
+#if GPU
+  UNROLLED (i, MAX_WORDS * LANES)
+    if (2 * i < size * LANES)
+      to->word[i] = from->word[i];
+#else
   if (size == 1)
     to->bytes = from->bytes;
   UNROLLED (n, MAX_WORDS)
     if (n < size / 2)
       to->vector[n] = from->vector[n];
+#endif
 }
 
 /* Records @x to @x + LANES - 1 of a row of @length bytes, where @x is a multiple of LANES. Past the
