@@ -6,7 +6,8 @@
  *   NATIVE_VECTORS  1 for Clang with a CPU back end. Its own vectors are several times faster
  *                   there than vloadn and convert_*, and may have more than 16 lanes.
  *   LANES           4 on a GPU and 16 on a CPU, unless the host asks for others
- *   ALIGNMENT       1, 4 or 16: every row of every plane starts at a multiple of this */
+ *   ALIGNMENT       1, 4 or 16: every row of every plane starts at a multiple of this
+ *   NVIDIA_GENERATION  the major compute capability, or 0 with any other driver */
 
 #define GLUE_TOKENS(a, b) a##b
 #define GLUE(a, b) GLUE_TOKENS (a, b)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstcldevice-private.h"
 
+#include <CL/cl_ext.h>
 #include <string.h>
 
 #include "gstcldebug.h"
@@ -69,6 +70,10 @@ describe_device (cl_platform_id platform, cl_device_id id, GError **error)
     return NULL;
   }
 
+  gboolean is_nvidia = strstr (platform_name, "NVIDIA") != NULL;
+  if (is_nvidia && !DEVICE_INFO (CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, device->nvidia_generation))
+    return NULL;
+
   device->id = id;
   device->name = g_strdup (g_strstrip (name));
   device->platform = g_strdup (platform_name);
@@ -80,7 +85,7 @@ describe_device (cl_platform_id platform, cl_device_id id, GError **error)
   device->shared_memory = unified || !device->gpu_shapes;
   /* Mesa's emulated GPU cuts long loops short, and the CPU's shapes consist of those. */
   device->gpu_shapes |= g_str_has_prefix (name, "llvmpipe");
-  device->spins = strstr (platform_name, "NVIDIA") != NULL;
+  device->spins = is_nvidia;
   device->keeps_programs = strstr (platform_version, "PoCL") != NULL;
   device->native_vectors = !device->gpu_shapes && strstr (platform_version, "PoCL");
   return g_steal_pointer (&device);

@@ -26,6 +26,7 @@ typedef struct {
   gsize max_group_extent[2]; /* and along x and y */
   guint64 local_memory; /* bytes */
   guint64 max_allocation; /* bytes */
+  guint nvidia_generation; /* the major compute capability, or 0 if the driver is not NVIDIA's */
   gboolean keeps_programs; /* the driver has a cache on disk, and exports a program only slowly */
 
   /* These follow the kind of device, unless GST_CL_TUNING forces the other kind's. */
