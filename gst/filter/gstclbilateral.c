@@ -9,10 +9,10 @@
  *
  * gst-launch-1.0 v4l2src ! clbilateral sigma-color=30 ! videoconvert ! autovideosink
  */
+#include <gst/ops/gstclwindow.h>
 #include <math.h>
 
 #include "gstclchannels.h"
-#include "gstclwindow.h"
 
 #define MAX_RADIUS 31
 #define MIN_SIGMA 0.01

@@ -13,10 +13,10 @@
  * autovideosink
  */
 #include <gst/ops/gstclseparable.h>
+#include <gst/ops/gstclwindow.h>
 #include <math.h>
 
 #include "gstclchannels.h"
-#include "gstclwindow.h"
 
 #define MAX_SIZE 31
 #define MAX_UNROLLED 7

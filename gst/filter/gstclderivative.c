@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstclderivative.h"
 
+#include <gst/ops/gstclwindow.h>
+
 #include "gstclchannels.h"
-#include "gstclwindow.h"
 
 void
 gst_cl_get_sobel_weights (gint size, gint order, gint *weights)

@@ -7,8 +7,9 @@
  *
  * gst-launch-1.0 v4l2src ! clmedian kernel-size=5 ! videoconvert ! autovideosink
  */
+#include <gst/ops/gstclwindow.h>
+
 #include "gstclnetwork.h"
-#include "gstclwindow.h"
 
 #define MAX_SIZE 31
 #define MAX_NETWORK_SIZE 9 /* beyond this histograms are faster, and builds get long */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstcloctave.h"
 
-#include "gstclwindow.h"
+#include <gst/ops/gstclwindow.h>
 
 GstCLFormat
 gst_cl_format_halve (const GstCLFormat *format)

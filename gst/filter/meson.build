@@ -12,7 +12,6 @@ sources += files(
   'gstcloctave.c',
   'gstclpyramid.c',
   'gstclsobel.c',
-  'gstclwindow.c',
 )
 elements += [
   'bilateral',
@@ -39,5 +38,4 @@ kernels += [
   'filter/median-network.cl',
   'filter/median-sliding.cl',
   'filter/pyramid.cl',
-  'filter/window.h',
 ]

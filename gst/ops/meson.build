@@ -11,6 +11,7 @@ sources += files(
   'gstcltiles.c',
   'gstclplanes.c',
   'gstclresize.c',
+  'gstclwindow.c',
 )
 kernels += [
   'ops/count.cl',
@@ -30,6 +31,7 @@ kernels += [
   'ops/shuffle.h',
   'ops/taps.h',
   'ops/tiles.h',
+  'ops/window.h',
   'ops/workspace.h',
   'ops/planes.h',
   'ops/resize-lines.h',

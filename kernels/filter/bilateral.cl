@@ -2,7 +2,7 @@
 /* With COLORS 1 each lane is a value, and with 3 a pixel of four bytes. */
 
 #include "filter/colors.h"
-#include "filter/window.h"
+#include "ops/window.h"
 
 #define LANE_SIZE (COLORS == 3 ? 4 : 1)
 

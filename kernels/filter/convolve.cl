@@ -2,7 +2,7 @@
 /* Any weights, HEIGHT rows of WIDTH, or of any number if that is 0. Each value that is loaded
  * serves up to ROWS results. */
 
-#include "filter/window.h"
+#include "ops/window.h"
 
 /* @weights is column after column. */
 kernel void

@@ -2,7 +2,7 @@
 /* Sobel's and Laplace's filters: see gstclderivative.h. The weights are constants, so those that
  * are 0, 1 or 2 cost next to nothing. */
 
-#include "filter/window.h"
+#include "ops/window.h"
 
 #define RADIUS (SIZE / 2)
 #define GREY 128

@@ -4,7 +4,7 @@
  * four bits of the median, and the fine one of that bin gives the rest. All hold running totals, so
  * that finding a rank is one comparison. LANES is 16. */
 
-#include "filter/window.h"
+#include "ops/window.h"
 
 #define BINS 16
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The median of SIZE by SIZE values, by minima and maxima alone. */
 
-#include "filter/window.h"
+#include "ops/window.h"
 
 #if GPU
 typedef Ints Values;

@@ -2,7 +2,7 @@
 /* Large medians on a GPU, by Huang's method. Each work-item slides the histogram of a window down a
  * column, so a result costs two rows of the window. */
 
-#include "filter/window.h"
+#include "ops/window.h"
 
 #define LEVELS 256
 

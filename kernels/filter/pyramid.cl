@@ -9,7 +9,7 @@
 #define TILE_BORDER_INDEX(i, size, border) border_index (min (i, (size) -1), size, border)
 #endif
 
-#include "filter/window.h"
+#include "ops/window.h"
 
 #if GPU
 typedef int Sum;

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Kernels that start by copying the source around their tile: see kernels/filter/window.h. */
+/* Kernels that start by copying the source around their tile: see kernels/ops/window.h. */
 #pragma once
 
-#include <gst/ops/gstcltiles.h>
+#include "gstcltiles.h"
 
 G_BEGIN_DECLS
 
