@@ -12,6 +12,8 @@
  * gst-launch-1.0 videotestsrc ! m.sink_0 videotestsrc pattern=ball !
  * m.sink_1 videotestsrc pattern=circular ! m.sink_2 clmerge name=m ! videoconvert ! autovideosink
  */
+#include <gst/ops/gstclpacked.h>
+
 #include "gstclfit.h"
 
 #define MAX_INPUTS 4
@@ -89,8 +91,6 @@ interleave (
 {
   GstCLKernel *kernel = gst_cl_kernel_new (job, "arithmetic/merge.cl", "merge");
   gboolean real = target->type == GST_CL_F32;
-  gint lanes = gst_cl_kernel_set_lanes (
-      kernel, real ? 4 : 2, gst_cl_job_get_device (job)->vector_words >= 16 ? 32 : 16);
 
   gst_cl_kernel_define (kernel, "REAL", real);
   gst_cl_kernel_define (kernel, "CHANNELS", target->channels);
@@ -99,8 +99,10 @@ interleave (
     gst_cl_kernel_add_input (kernel, planes[i]);
   gst_cl_kernel_add_output (kernel, target);
   gst_cl_kernel_add_int (kernel, (gint) target->black);
-  gst_cl_kernel_run_cells (
-      kernel, real ? target->width : gst_cl_cover (target->width, 2 * lanes), target->height);
+  if (real)
+    gst_cl_kernel_run_cells (kernel, target->width, target->height);
+  else
+    gst_cl_kernel_run_pairs (job, kernel, target, target->channels);
 }
 
 static void
@@ -115,15 +117,15 @@ merge_rgb (GstCLJob *job, const GstCLPlane *const *planes, const GstCLImage *out
 }
 
 static void
-merge_yuv (GstCLJob *job, const GstCLPlane *const *planes, GstCLFormat *format)
+merge_yuv (GstCLJob *job, const GstCLPlane *const *planes, GstCLFormat format)
 {
   const GstCLImage *output = gst_cl_job_output (job);
 
   /* The inputs do not say how their levels are meant, so the output's caps decide. */
   if (gst_cl_format_is_yuv (&output->format))
-    *format = gst_cl_format_with_video (&output->format, format->video);
+    format = gst_cl_format_with_video (&output->format, format.video);
 
-  GstCLImage merged = gst_cl_image_describe (format, NULL);
+  GstCLImage merged = gst_cl_image_describe (&format, NULL);
   for (gint i = 0; i < merged.n_planes && planes[i]; i++) {
     merged.planes[i].storage = planes[i]->storage;
     merged.planes[i].offset = planes[i]->offset;
@@ -132,34 +134,45 @@ merge_yuv (GstCLJob *job, const GstCLPlane *const *planes, GstCLFormat *format)
   gst_cl_convert (job, &merged, output);
 }
 
+/* The state is the format that the inputs make, before the output's caps have their say. */
+static void
+prepare (GstCLJob *job)
+{
+  const GstCLFormat *output = gst_cl_job_get_output_format (job);
+  guint n_inputs = gst_cl_job_get_n_inputs (job);
+  GstCLFormat inputs[MAX_INPUTS] = { 0 }, *merged = gst_cl_job_get_state (job);
+
+  for (guint i = 0; i < n_inputs; i++)
+    inputs[i] = *gst_cl_job_get_input_format (job, i);
+  *merged = inputs[0];
+  describe_output (gst_cl_job_get_settings (job), inputs, n_inputs, merged, NULL);
+
+  if (gst_cl_format_is_matrix (output) != gst_cl_format_is_matrix (merged) ||
+      output->type != merged->type || output->channels != merged->channels)
+    gst_cl_job_fail (job,
+        "Pictures merge into a picture, and %u matrices into one with %u channels", n_inputs,
+        n_inputs);
+}
+
 static void
 run (GstCLJob *job)
 {
   const GstCLFormat *output = gst_cl_job_get_output_format (job);
-  guint n_inputs = gst_cl_job_get_n_inputs (job);
+  const GstCLFormat *merged = gst_cl_job_get_state (job);
   const GstCLPlane *planes[MAX_INPUTS] = { NULL };
-  GstCLFormat inputs[MAX_INPUTS] = { 0 }, merged = *gst_cl_job_get_input_format (job, 0);
 
-  for (guint i = 0; i < n_inputs; i++) {
+  for (guint i = 0; i < gst_cl_job_get_n_inputs (job); i++) {
     const GstCLImage *input = gst_cl_job_nth_input (job, i);
 
-    inputs[i] = input->format;
-    planes[i] = gst_cl_format_is_matrix (inputs) ? input->planes : gst_cl_job_luma (job, input);
+    planes[i] = gst_cl_format_is_matrix (merged) ? input->planes : gst_cl_job_luma (job, input);
   }
-  describe_output (gst_cl_job_get_settings (job), inputs, n_inputs, &merged, NULL);
-
-  if (gst_cl_format_is_matrix (output) != gst_cl_format_is_matrix (&merged) ||
-      output->type != merged.type || output->channels != merged.channels)
-    gst_cl_job_fail (job,
-        "Pictures merge into a picture, and %u matrices into one with %u channels", n_inputs,
-        n_inputs);
-  else if (gst_cl_format_is_matrix (output))
+  if (gst_cl_format_is_matrix (merged))
     interleave (job, planes, (const gint[]){ 0, 1, 2, 3 }, gst_cl_job_output (job)->planes);
-  else if (gst_cl_format_is_yuv (&merged))
-    merge_yuv (job, planes, &merged);
+  else if (gst_cl_format_is_yuv (merged))
+    merge_yuv (job, planes, *merged);
   else
     merge_rgb (
-        job, planes, gst_cl_job_output_as (job, gst_cl_format_is_rgb (output) ? output : &merged));
+        job, planes, gst_cl_job_output_as (job, gst_cl_format_is_rgb (output) ? output : merged));
 }
 
 const GstCLElementInfo gst_cl_merge = {
@@ -169,11 +182,13 @@ const GstCLElementInfo gst_cl_merge = {
   .description = "Makes the channels of one frame out of several inputs",
   .properties = properties,
   .settings_size = sizeof (Settings),
+  .state_size = sizeof (GstCLFormat),
   .takes = GST_CL_PICTURES | GST_CL_MATRICES,
   .gives = GST_CL_PICTURES | GST_CL_MATRICES,
   .flags = GST_CL_ANY_FORMAT,
   .min_inputs = 2,
   .max_inputs = MAX_INPUTS,
   .describe_output = describe_output,
+  .prepare = prepare,
   .run = run,
 };

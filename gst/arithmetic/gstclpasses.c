@@ -5,12 +5,11 @@ guint32
 gst_cl_get_special_bytes (const GstCLFormat *format)
 {
   const GstVideoFormatInfo *info = gst_video_format_get_info (format->video);
+  gint spare = gst_cl_format_get_spare_byte (format);
 
   if (info->pixel_stride[0] == 2)
     return ~(0x00ff00ffU << 8 * info->poffset[0]);
-  if (info->pixel_stride[0] == 4)
-    return info->poffset[0] && info->poffset[1] && info->poffset[2] ? 0xff : 0xff000000;
-  return 0;
+  return spare < 0 ? 0 : 0xffU << 8 * spare;
 }
 
 static gboolean

@@ -47,11 +47,18 @@ static const GstCLProperty properties[] = {
 };
 
 static gboolean
+is_shift (const Settings *settings)
+{
+  return settings->operation == GST_CL_ADD || settings->operation == GST_CL_SUBTRACT;
+}
+
+static gboolean
 is_gain (const Settings *settings)
 {
   return settings->operation == GST_CL_MULTIPLY || settings->operation == GST_CL_DIVIDE;
 }
 
+/* For the operations that go through a table. */
 static gdouble
 evaluate (const Settings *settings, gdouble level)
 {
@@ -79,6 +86,8 @@ prepare (GstCLJob *job)
   const Settings *settings = gst_cl_job_get_settings (job);
   State *state = gst_cl_job_get_state (job);
 
+  if (is_shift (settings))
+    return;
   for (gint i = 0; i < GST_CL_LEVELS; i++) {
     state->levels[i] = to_byte (evaluate (settings, i));
     state->chroma[i] =
@@ -179,10 +188,8 @@ run (GstCLJob *job)
 
   if (gst_cl_format_is_matrix (from) || gst_cl_format_is_matrix (to))
     apply_to_floats (job, from, to);
-  else if (settings->operation == GST_CL_ADD)
-    shift_picture (job, settings->value);
-  else if (settings->operation == GST_CL_SUBTRACT)
-    shift_picture (job, -settings->value);
+  else if (is_shift (settings))
+    shift_picture (job, settings->operation == GST_CL_ADD ? settings->value : -settings->value);
   else
     map_picture (job);
 }

@@ -11,7 +11,7 @@
  *
  * gst-launch-1.0 v4l2src ! clchannel channel=green ! videoconvert ! autovideosink
  */
-#include "gstclpacked.h"
+#include <gst/ops/gstclpacked.h>
 
 typedef enum {
   FIRST,
@@ -82,14 +82,6 @@ run (GstCLJob *job)
   gst_cl_kernel_run_pairs (job, kernel, target, info->pixel_stride[component]);
 }
 
-static gboolean
-describe_output (gconstpointer settings, const GstCLFormat *input, guint n_inputs,
-    GstCLFormat *output, GError **error)
-{
-  *output = gst_cl_format_as_grey (input);
-  return TRUE;
-}
-
 const GstCLElementInfo gst_cl_channel = {
   .name = "clchannel",
   .title = "Channel",
@@ -98,6 +90,6 @@ const GstCLElementInfo gst_cl_channel = {
   .properties = properties,
   .settings_size = sizeof (Settings),
   .flags = GST_CL_SETS_FORMAT | GST_CL_ANY_FORMAT,
-  .describe_output = describe_output,
+  .describe_output = gst_cl_describe_grey,
   .run = run,
 };

@@ -11,7 +11,7 @@
  *
  * gst-launch-1.0 v4l2src ! clcvtcolor ! video/x-raw,format=GRAY8 ! videoconvert ! autovideosink
  */
-#include "gstclpacked.h"
+#include <gst/ops/gstclpacked.h>
 
 typedef enum {
   NONE,
@@ -78,14 +78,12 @@ change_space (GstCLJob *job, GstCLConversion conversion)
   const GstCLFormat *input = gst_cl_job_get_input_format (job, 0);
   const GstCLFormat *output = gst_cl_job_get_output_format (job);
   GstCLFormat format = gst_cl_format_as_rgb (gst_cl_format_is_rgb (output) ? output : input);
-  const GstVideoFormatInfo *info = gst_video_format_get_info (format.video);
   const GstCLPlane *source = gst_cl_job_image_as (job, gst_cl_job_input (job), &format)->planes;
   GstCLKernel *kernel = gst_cl_kernel_new (job, "color/space.cl", "change_space");
   gint lanes = gst_cl_kernel_set_lanes (kernel, 2, 16);
 
   gst_cl_kernel_define (kernel, "CONVERSION", MIN ((gint) conversion, RGB_TO_XYZ));
-  gst_cl_kernel_define (kernel, "PIXEL_SIZE", source->channels);
-  gst_cl_kernel_define_list (kernel, "OFFSETS", (const gint *) info->poffset, 3);
+  gst_cl_kernel_define_rgb (kernel, &format);
   gst_cl_kernel_add_input (kernel, source);
   gst_cl_kernel_add_output (kernel, gst_cl_job_output_as (job, &format)->planes);
   gst_cl_kernel_add_value (kernel, &matrices[conversion], sizeof (cl_float16));
@@ -105,12 +103,12 @@ run (GstCLJob *job)
 }
 
 const GstCLElementInfo gst_cl_cvtcolor = {
-  "clcvtcolor",
-  "Colour converter",
-  "Filter/Converter/Video/Colorspace",
-  "Converts between pixel formats and colour spaces",
-  properties,
-  sizeof (Settings),
+  .name = "clcvtcolor",
+  .title = "Colour converter",
+  .klass = "Filter/Converter/Video/Colorspace",
+  .description = "Converts between pixel formats and colour spaces",
+  .properties = properties,
+  .settings_size = sizeof (Settings),
   .takes = GST_CL_PICTURES | GST_CL_RARE_PICTURES,
   .gives = GST_CL_PICTURES | GST_CL_RARE_PICTURES,
   .flags = GST_CL_SETS_FORMAT | GST_CL_ANY_FORMAT,

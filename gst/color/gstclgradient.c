@@ -10,7 +10,7 @@
  *
  * gst-launch-1.0 v4l2src ! clgradient x-red=120 y-green=0 y-blue=-80 ! videoconvert ! autovideosink
  */
-#include "gstclpacked.h"
+#include <gst/ops/gstclpacked.h>
 
 typedef struct {
   gint x_red, x_green, x_blue;
@@ -40,15 +40,17 @@ static void
 run (GstCLJob *job)
 {
   const Settings *settings = gst_cl_job_get_settings (job);
-  GstCLFormat rgb = gst_cl_format_as_rgb (gst_cl_job_get_input_format (job, 0));
-  const GstCLPlane *source = gst_cl_job_image_as (job, gst_cl_job_input (job), &rgb)->planes;
+  const GstCLFormat *input = gst_cl_job_get_input_format (job, 0);
+  GstCLFormat grey = gst_cl_format_as_grey (input);
+  GstCLFormat format = gst_cl_format_is_equal (input, &grey) ? grey : gst_cl_format_as_rgb (input);
+  const GstCLPlane *source = gst_cl_job_image_as (job, gst_cl_job_input (job), &format)->planes;
   GstCLKernel *kernel = gst_cl_kernel_new (job, "color/gradient.cl", "add_gradient");
 
-  gst_cl_kernel_define_rgb (kernel, &rgb);
+  gst_cl_kernel_define_rgb (kernel, &format);
   gst_cl_kernel_add_input (kernel, source);
-  gst_cl_kernel_add_output (kernel, gst_cl_job_output_as (job, &rgb)->planes);
-  add_steps (kernel, settings->x_red, settings->x_green, settings->x_blue, rgb.width);
-  add_steps (kernel, settings->y_red, settings->y_green, settings->y_blue, rgb.height);
+  gst_cl_kernel_add_output (kernel, gst_cl_job_output_as (job, &format)->planes);
+  add_steps (kernel, settings->x_red, settings->x_green, settings->x_blue, format.width);
+  add_steps (kernel, settings->y_red, settings->y_green, settings->y_blue, format.height);
   gst_cl_kernel_run_pairs (job, kernel, source, source->channels);
 }
 

@@ -21,9 +21,8 @@
  *     ! clinrange lower="<<0,99,50>,<170,99,50>>" upper="<<10,255,255>,<179,255,255>>" \
  *     ! videoconvert ! autovideosink
  */
+#include <gst/ops/gstclpacked.h>
 #include <math.h>
-
-#include "gstclpacked.h"
 
 #define MAX_RANGES 256
 
@@ -58,6 +57,13 @@ typedef struct {
   guint8 lowest[4], highest[4];
   guint32 color;
 } Range;
+
+typedef struct {
+  GstCLFormat rgb; /* in which colours are tested */
+  GstCLFormat shown; /* what the kernel writes */
+  Range ranges[MAX_RANGES];
+  guint32 fill;
+} State;
 
 static guint
 count_ranges (const Settings *settings)
@@ -95,10 +101,9 @@ describe_output (gconstpointer settings, const GstCLFormat *input, guint n_input
   return TRUE;
 }
 
-static void
-prepare (GstCLJob *job)
+static gboolean
+check_settings (GstCLJob *job, const Settings *settings)
 {
-  const Settings *settings = gst_cl_job_get_settings (job);
   GstCLNumbers lower = settings->lower, upper = settings->upper, colors = settings->colors;
   const gchar *bound = lower.rows ? "lower" : "upper";
 
@@ -111,6 +116,7 @@ prepare (GstCLJob *job)
   if (colors.rows &&
       (colors.rows != count_ranges (settings) || colors.columns < 3 || colors.columns > 4))
     gst_cl_job_fail (job, "colors must have one <red, green, blue> for each range");
+  return !gst_cl_job_has_failed (job);
 }
 
 static gdouble
@@ -162,29 +168,38 @@ choose_rgb (const Settings *settings, const GstCLFormat *input, const GstCLForma
 }
 
 static void
+prepare (GstCLJob *job)
+{
+  const Settings *settings = gst_cl_job_get_settings (job);
+  const GstCLFormat *input = gst_cl_job_get_input_format (job, 0);
+  const GstCLFormat *output = gst_cl_job_get_output_format (job);
+  State *state = gst_cl_job_get_state (job);
+
+  if (!check_settings (job, settings))
+    return;
+  state->rgb = state->shown = choose_rgb (settings, input, output);
+  if (is_grey_mask (settings))
+    state->shown = gst_cl_format_as_grey (output);
+  else if (is_grey_frame (settings, input) && !gst_cl_format_is_rgb (output))
+    state->shown = *input;
+  for (guint n = 0; n < count_ranges (settings); n++)
+    state->ranges[n] =
+        read_range (settings, n, count_channels (settings) > 1 ? &state->rgb : NULL, &state->shown);
+  state->fill = is_grey_mask (settings) ? 0 : pack_color (&state->shown, settings->fill_color);
+}
+
+static void
 run (GstCLJob *job)
 {
   const Settings *settings = gst_cl_job_get_settings (job);
+  const State *state = gst_cl_job_get_state (job);
   const GstCLImage *input = gst_cl_job_input (job);
-  const GstCLFormat *output = gst_cl_job_get_output_format (job);
   gboolean has_color = count_channels (settings) > 1, keeps = settings->output == FRAME;
-  GstCLFormat rgb = choose_rgb (settings, &input->format, output), shown = rgb;
-  Range ranges[MAX_RANGES];
-
-  if (gst_cl_job_has_failed (job))
-    return;
-  if (is_grey_mask (settings))
-    shown = gst_cl_format_as_grey (output);
-  else if (is_grey_frame (settings, &input->format) && !gst_cl_format_is_rgb (output))
-    shown = input->format;
-  for (guint n = 0; n < count_ranges (settings); n++)
-    ranges[n] = read_range (settings, n, has_color ? &rgb : NULL, &shown);
-
-  const GstCLPlane *tested =
-      has_color ? gst_cl_job_image_as (job, input, &rgb)->planes : gst_cl_job_luma (job, input);
+  const GstCLPlane *tested = has_color ? gst_cl_job_image_as (job, input, &state->rgb)->planes
+                                       : gst_cl_job_luma (job, input);
   const GstCLPlane *frame =
-      keeps && !has_color ? gst_cl_job_image_as (job, input, &shown)->planes : tested;
-  const GstCLPlane *target = gst_cl_job_output_as (job, &shown)->planes;
+      keeps && !has_color ? gst_cl_job_image_as (job, input, &state->shown)->planes : NULL;
+  const GstCLPlane *target = gst_cl_job_output_as (job, &state->shown)->planes;
   GstCLKernel *kernel = gst_cl_kernel_new (job, "color/inrange.cl", "select_ranges");
 
   gst_cl_kernel_define (kernel, "TESTED_SIZE", tested->channels);
@@ -193,10 +208,9 @@ run (GstCLJob *job)
   gst_cl_kernel_add_input (kernel, tested);
   gst_cl_kernel_add_input (kernel, frame);
   gst_cl_kernel_add_output (kernel, target);
-  gst_cl_kernel_add_table (kernel, ranges, sizeof (Range) * count_ranges (settings));
+  gst_cl_kernel_add_table (kernel, state->ranges, sizeof (Range) * count_ranges (settings));
   gst_cl_kernel_add_int (kernel, (gint) count_ranges (settings));
-  gst_cl_kernel_add_int (
-      kernel, is_grey_mask (settings) ? 0 : (gint) pack_color (&shown, settings->fill_color));
+  gst_cl_kernel_add_int (kernel, (gint) state->fill);
   gst_cl_kernel_run_pairs (job, kernel, target, MAX (tested->channels, target->channels));
 }
 
@@ -207,6 +221,7 @@ const GstCLElementInfo gst_cl_inrange = {
   .description = "Finds the pixels that lie in ranges of colour",
   .properties = properties,
   .settings_size = sizeof (Settings),
+  .state_size = sizeof (State),
   .flags = GST_CL_SETS_FORMAT | GST_CL_ANY_FORMAT,
   .describe_output = describe_output,
   .prepare = prepare,

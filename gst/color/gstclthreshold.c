@@ -11,8 +11,8 @@
  *
  * gst-launch-1.0 v4l2src ! clthreshold threshold=100 ! videoconvert ! autovideosink
  */
-#include "gst/ops/gstcllevels.h"
-#include "gstclpacked.h"
+#include <gst/ops/gstcllevels.h>
+#include <gst/ops/gstclpacked.h>
 
 #define EACH_BYTE 0x01010101U
 

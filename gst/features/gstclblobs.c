@@ -10,8 +10,9 @@
  * gst-launch-1.0 -m v4l2src ! clthreshold threshold=200 ! clblobs min-area=50 ! cloverlay !
  * videoconvert ! autovideosink
  */
+#include <gst/ops/gstclranking.h>
+
 #include "gstclmask.h"
-#include "gstclranking.h"
 
 #define KERNELS "features/blobs.cl"
 
@@ -78,8 +79,7 @@ rank_by_area (const Blob *blob)
   return (guint64) blob->area << 32 | ~blob->place;
 }
 
-/* Sets the low half of each key to the index of a blob to report, in order. Returns their number.
- */
+/* Returns the number of blobs to report, whose indexes end @keys in that order. */
 static guint
 choose (const Settings *settings, const Blob *blobs, guint count, guint64 *keys, guint *found)
 {

@@ -9,7 +9,9 @@
  * gst-launch-1.0 v4l2src ! clgaussian ! clcanny threshold1=30 threshold2=90 ! videoconvert !
  * autovideosink
  */
-#include "gstclgradient.h"
+#include <gst/ops/gstclpacked.h>
+
+#include "gstclfield.h"
 #include "gstclmask.h"
 
 typedef struct {
@@ -30,7 +32,7 @@ static const GstCLProperty properties[] = {
 static gint
 to_magnitude (GstCLJob *job, const Settings *settings, gdouble threshold)
 {
-  gdouble value = threshold / gst_cl_gradient_get_divisor (job, settings->aperture);
+  gdouble value = threshold / gst_cl_field_get_divisor (job, settings->aperture);
 
   value = MIN (value, G_MAXINT16);
   return settings->l2_gradient ? value * value : value;
@@ -68,9 +70,7 @@ run (GstCLJob *job)
 {
   GstCLMask weak = gst_cl_mask_new (job, TRUE);
   const GstCLPlane *strong = gst_cl_mask_new_plane (job, &weak);
-  GstCLFormat grey =
-      gst_cl_format_with_video (gst_cl_job_get_output_format (job), GST_VIDEO_FORMAT_GRAY8);
-  const GstCLPlane *edges = gst_cl_job_output_as (job, &grey)->planes;
+  const GstCLPlane *edges = gst_cl_job_grey_output (job);
 
   classify (job, gst_cl_job_get_settings (job), &weak, strong);
   gst_cl_kernel_run_mask_spans (new_hysteresis (job, "link", &weak, strong), &weak);

@@ -8,7 +8,7 @@ gst_cl_corner_response (GstCLJob *job, const GstCLCornerSettings *settings,
     const GstCLPlane *responses, GstCLStorage *strongest)
 {
   gint block = (gint) settings->block_size;
-  gdouble unit = gst_cl_gradient_get_divisor (job, settings->aperture) /
+  gdouble unit = gst_cl_field_get_divisor (job, settings->aperture) /
       (255.0 * block * (1 << (settings->aperture - 1)));
   const GstCLPlane *luma = gst_cl_job_luma (job, gst_cl_job_input (job));
   GstCLKernel *kernel = gst_cl_kernel_new (job, "features/corners.cl", "respond");

@@ -2,7 +2,7 @@
 /* The corner response that clharris gives and clgoodfeatures picks from. */
 #pragma once
 
-#include "gstclgradient.h"
+#include "gstclfield.h"
 
 typedef struct {
   guint block_size, aperture;

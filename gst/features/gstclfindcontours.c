@@ -9,8 +9,9 @@
  * gst-launch-1.0 -m v4l2src ! clthreshold ! clfindcontours min-area=100 ! cloverlay ! videoconvert
  * ! autovideosink
  */
+#include <gst/ops/gstclranking.h>
+
 #include "gstclmask.h"
-#include "gstclranking.h"
 
 #define KERNELS "features/contours.cl"
 #define PIECES_PER_CPU_ITEM 256

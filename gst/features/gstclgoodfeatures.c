@@ -8,11 +8,12 @@
  * gst-launch-1.0 -m v4l2src ! clgoodfeatures max-corners=200 ! cloverlay ! videoconvert !
  * autovideosink
  */
+#include <gst/ops/gstclranking.h>
+#include <math.h>
+
 #include "gstclcorners.h"
 #include "gstcllist.h"
-#include "gstclranking.h"
-
-#include <math.h>
+#include "gstclroomy.h"
 
 typedef struct {
   GstCLCornerSettings response; /* first, as its properties take it for the settings */
@@ -40,7 +41,6 @@ typedef struct {
 } Chosen;
 
 #define MIN_CELL_SIZE 16
-#define SPARE_COLUMNS 16
 
 /* The cells have a ring of empty ones around them. */
 static gint *
@@ -103,11 +103,9 @@ run (GstCLJob *job)
   Settings settings = *(const Settings *) gst_cl_job_get_settings (job);
   const GstCLFormat *format = gst_cl_job_get_input_format (job, 0);
   GstCLList *peaks = gst_cl_job_get_state (job);
-  GstCLPlane responses =
-      *gst_cl_job_scratch_plane (job, format->width + SPARE_COLUMNS, format->height, 1, GST_CL_F32);
+  GstCLPlane responses = gst_cl_job_roomy_plane (job, format->width, format->height, GST_CL_F32);
   GstCLStorage *strongest = gst_cl_job_scratch (job, sizeof (gfloat));
 
-  responses.width = format->width;
   settings.response.scale = 1;
   gst_cl_job_fill (job, strongest, 0, 0, sizeof (gfloat));
   gst_cl_corner_response (job, &settings.response, &responses, strongest);

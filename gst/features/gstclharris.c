@@ -10,6 +10,8 @@
  *
  * gst-launch-1.0 v4l2src ! clharris block-size=5 ! videoconvert ! autovideosink
  */
+#include <gst/ops/gstclpacked.h>
+
 #include "gstclcorners.h"
 
 static const GstCLProperty properties[] = {
@@ -22,14 +24,13 @@ static void
 run (GstCLJob *job)
 {
   GstCLCornerSettings settings = *(const GstCLCornerSettings *) gst_cl_job_get_settings (job);
-  GstCLFormat format = *gst_cl_job_get_output_format (job);
+  gboolean gives_matrix = gst_cl_format_is_matrix (gst_cl_job_get_output_format (job));
 
   settings.use_harris = TRUE;
-  if (gst_cl_format_is_matrix (&format))
+  if (gives_matrix)
     settings.scale = 1;
-  else
-    format = gst_cl_format_with_video (&format, GST_VIDEO_FORMAT_GRAY8);
-  gst_cl_corner_response (job, &settings, gst_cl_job_output_as (job, &format)->planes, NULL);
+  gst_cl_corner_response (job, &settings,
+      gives_matrix ? gst_cl_job_output (job)->planes : gst_cl_job_grey_output (job), NULL);
 }
 
 const GstCLElementInfo gst_cl_harris = {

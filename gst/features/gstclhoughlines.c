@@ -10,14 +10,15 @@
  * gst-launch-1.0 -m v4l2src ! clcanny ! clhoughlines threshold=150 max-lines=20 ! cloverlay !
  * videoconvert ! autovideosink
  */
-#include "gstclmask.h"
-#include "gstclranking.h"
-
+#include <gst/ops/gstclranking.h>
 #include <math.h>
+
+#include "gstclmask.h"
 
 #define KERNELS "features/hough.cl"
 #define MAX_DISTANCES 65000
 #define MAX_CELLS (1 << 27)
+#define SPARE_WORDS 16 /* of local memory, for the bin of stray votes and for the driver */
 
 typedef struct {
   gdouble rho, theta, min_theta, max_theta;
@@ -34,10 +35,6 @@ static const GstCLProperty properties[] = {
   { NULL },
 };
 
-typedef struct {
-  GstCLList points, peaks;
-} State;
-
 /* The lines that can be voted for. The steps are floats, so that they round as OpenCV's do. */
 typedef struct {
   gfloat rho, theta, first_angle;
@@ -47,11 +44,18 @@ typedef struct {
   gint n_columns, origin;
 } Grid;
 
+typedef struct {
+  Grid grid;
+  GstCLPoint *normals; /* of each angle, in distances for each pixel */
+  GstCLList points, peaks;
+} State;
+
 static void
 clear_state (gpointer data)
 {
   State *state = data;
 
+  g_free (state->normals);
   gst_cl_list_clear (&state->points);
   gst_cl_list_clear (&state->peaks);
 }
@@ -77,24 +81,35 @@ lay_out_grid (GstCLJob *job, const Settings *settings, const GstCLFormat *format
 }
 
 static void
-vote (GstCLJob *job, const Grid *grid, const GstCLList *points, const GstCLPlane *votes)
+prepare (GstCLJob *job)
 {
-  const GstCLDevice *device = gst_cl_job_get_device (job);
-  gint n_bins = MIN ((gsize) votes->width, device->local_memory / sizeof (gint32) - 16);
-  g_autofree GstCLPoint *normals = g_new (GstCLPoint, grid->n_angles);
+  State *state = gst_cl_job_get_state (job);
+  Grid *grid = &state->grid;
+
+  if (!lay_out_grid (
+          job, gst_cl_job_get_settings (job), gst_cl_job_get_input_format (job, 0), grid))
+    return;
+
   gfloat angle = grid->first_angle, per_pixel = 1 / grid->rho;
 
+  state->normals = g_renew (GstCLPoint, state->normals, grid->n_angles);
   for (gint i = 0; i < grid->n_angles; i++) {
-    normals[i] =
+    state->normals[i] =
         (GstCLPoint){ cos ((gdouble) angle) * per_pixel, sin ((gdouble) angle) * per_pixel };
     angle += grid->theta;
   }
+}
 
+static void
+vote (GstCLJob *job, const State *state, const GstCLPlane *votes)
+{
+  const GstCLDevice *device = gst_cl_job_get_device (job);
+  gint n_bins = MIN ((gsize) votes->width, device->local_memory / sizeof (gint32) - SPARE_WORDS);
   GstCLKernel *kernel = gst_cl_kernel_new (job, KERNELS, "vote");
-  gst_cl_kernel_add_list (kernel, points);
-  gst_cl_kernel_add_table (kernel, normals, grid->n_angles * sizeof *normals);
-  // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): Clang 14 overlooks g_auto*
-  gst_cl_kernel_add_int (kernel, grid->origin + 1);
+
+  gst_cl_kernel_add_list (kernel, &state->points);
+  gst_cl_kernel_add_table (kernel, state->normals, state->grid.n_angles * sizeof (GstCLPoint));
+  gst_cl_kernel_add_int (kernel, state->grid.origin + 1);
   gst_cl_kernel_add_output (kernel, votes);
   gst_cl_kernel_add_local (kernel, (n_bins + 1) * sizeof (gint32));
   gst_cl_kernel_add_int (kernel, n_bins);
@@ -150,14 +165,10 @@ run (GstCLJob *job)
   const Settings *settings = gst_cl_job_get_settings (job);
   const GstCLFormat *format = gst_cl_job_get_input_format (job, 0);
   State *state = gst_cl_job_get_state (job);
-  Grid grid;
-
-  if (!lay_out_grid (job, settings, format, &grid))
-    return;
-
+  const Grid *grid = &state->grid;
   const GstCLPlane *luma = gst_cl_job_luma (job, gst_cl_job_input (job));
   const GstCLPlane *votes = gst_cl_job_scratch_plane (
-      job, GST_ROUND_UP_16 (grid.n_columns) + 2, grid.n_angles + 2, 1, GST_CL_S32);
+      job, GST_ROUND_UP_16 (grid->n_columns) + 2, grid->n_angles + 2, 1, GST_CL_S32);
   gboolean fit;
 
   do {
@@ -171,7 +182,7 @@ run (GstCLJob *job)
     gst_cl_kernel_add_list (kernel, &state->points);
     gst_cl_kernel_run_spans (kernel, luma);
 
-    vote (job, &grid, &state->points, votes);
+    vote (job, state, votes);
 
     kernel = gst_cl_kernel_new (job, KERNELS, "find_peaks");
     gst_cl_kernel_add_input (kernel, votes);
@@ -184,7 +195,7 @@ run (GstCLJob *job)
   } while (!gst_cl_list_end_behind (job, &state->points, &state->peaks) || !fit);
 
   gst_cl_job_publish (job, GST_CL_RESULT_LINES,
-      take_strongest (&grid, format, state->peaks.items, state->peaks.count, settings->max_lines),
+      take_strongest (grid, format, state->peaks.items, state->peaks.count, settings->max_lines),
       NULL);
 }
 
@@ -197,5 +208,6 @@ const GstCLElementInfo gst_cl_houghlines = {
   .settings_size = sizeof (Settings),
   .state_size = sizeof (State),
   .clear_state = clear_state,
+  .prepare = prepare,
   .run = run,
 };

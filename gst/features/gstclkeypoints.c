@@ -1,9 +1,22 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstclkeypoints.h"
 
-#include "gstclranking.h"
-
+#include <gst/ops/gstclranking.h>
 #include <string.h>
+
+/* Both have planes of 16 bytes for each pixel, and a buffer holds 2 GiB. */
+#define MAX_PIXELS 130000000
+
+gboolean
+gst_cl_keypoints_check_size (GstCLJob *job)
+{
+  const GstCLFormat *format = gst_cl_job_get_input_format (job, 0);
+
+  if (format->width * format->height > MAX_PIXELS)
+    gst_cl_job_fail (job, "A frame of %dx%d is over the limit of %d pixels", format->width,
+        format->height, MAX_PIXELS);
+  return !gst_cl_job_has_failed (job);
+}
 
 static guint32
 pixel_of (const GstCLKeypoint *keypoint)

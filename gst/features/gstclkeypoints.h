@@ -7,6 +7,9 @@
 #define GST_CL_MAX_FEATURES(Settings) \
   GST_CL_UINT (Settings, max_features, "Keep this many of the strongest (0: all)", 0, G_MAXINT, 0)
 
+/* Fails the job if its input is too large to search. */
+gboolean gst_cl_keypoints_check_size (GstCLJob *job);
+
 /* The strongest @max_features (0: all) of @found, from the strongest down, as GstCLKeypoint. */
 GArray *gst_cl_keypoints_choose (const GstCLList *found, guint max_features);
 

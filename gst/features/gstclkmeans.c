@@ -11,11 +11,10 @@
  *
  * gst-launch-1.0 v4l2src ! clkmeans clusters=6 ! videoconvert ! autovideosink
  */
-#include "gstclclusters.h"
-
-#include <gst/cl/cl.h>
-#include <gst/cl/gstclresultmeta.h>
+#include <gst/ops/gstclpacked.h>
 #include <math.h>
+
+#include "gstclclusters.h"
 
 /* The scene has changed once the old centres fit this much better or worse than they did. */
 #define SCENE_CHANGE 1.25
@@ -61,7 +60,7 @@ describe_output (gconstpointer settings, const GstCLFormat *inputs, guint n_inpu
     GstCLFormat *output, GError **error)
 {
   if (((const Settings *) settings)->output == LABELS)
-    *output = gst_cl_format_with_video (inputs, GST_VIDEO_FORMAT_GRAY8);
+    *output = gst_cl_format_as_grey (inputs);
   return TRUE;
 }
 

@@ -10,10 +10,11 @@
  *
  * gst-launch-1.0 -m v4l2src ! clsift max-features=500 ! cloverlay ! videoconvert ! autovideosink
  */
-#include "gstclkeypoints.h"
-
 #include <gst/ops/gstclblur.h>
 #include <math.h>
+
+#include "gstclkeypoints.h"
+#include "gstclroomy.h"
 
 #define FIND_KERNELS "features/sift-find.cl"
 
@@ -25,8 +26,6 @@
 #define DESCRIPTOR_LENGTH 128
 
 #define MAX_OCTAVES 13
-#define MAX_PIXELS 130000000
-#define SPARE_COLUMNS 32
 #define ENLARGED_BLUR 1.0 /* a camera's own, after the picture is doubled */
 
 typedef struct {
@@ -80,10 +79,8 @@ build_pyramid (GstCLJob *job, gdouble sigma, Pyramid *pyramid)
     gint octave = pyramid->n_octaves++;
     GstCLPlane *blurs = pyramid->blurs[octave];
 
-    for (gint i = 0; i < BLURS; i++) {
-      blurs[i] = *gst_cl_job_scratch_plane (job, width + SPARE_COLUMNS, height, 1, GST_CL_F32);
-      blurs[i].width = width;
-    }
+    for (gint i = 0; i < BLURS; i++)
+      blurs[i] = gst_cl_job_roomy_plane (job, width, height, GST_CL_F32);
     if (octave == 0) {
       resample (job, "enlarge", luma, &blurs[1]);
       blur (job, &blurs[1], &blurs[0], ENLARGED_BLUR, sigma);
@@ -115,8 +112,7 @@ find (
       kernel, gst_cl_cover (blurs->width - 2 * EDGE, lanes), blurs->height - 2 * EDGE);
 }
 
-/* Returns @length values for each keypoint: a launch for each octave, and a group for each point.
- */
+/* Returns @length values for each keypoint. Each octave is a launch, and each point a group. */
 static GstCLStorage *
 compute (
     GstCLJob *job, const gchar *name, const Pyramid *pyramid, const GArray *keypoints, guint length)
@@ -171,15 +167,11 @@ static void
 run (GstCLJob *job)
 {
   const Settings *settings = gst_cl_job_get_settings (job);
-  const GstCLFormat *format = gst_cl_job_get_input_format (job, 0);
   GstCLList *found = gst_cl_job_get_state (job);
   Pyramid pyramid;
 
-  if (format->width * format->height > MAX_PIXELS) {
-    gst_cl_job_fail (job, "A frame of %dx%d is over the limit of %d pixels", format->width,
-        format->height, MAX_PIXELS);
+  if (!gst_cl_keypoints_check_size (job))
     return;
-  }
   build_pyramid (job, settings->sigma, &pyramid);
   do {
     gst_cl_list_begin (job, found, sizeof (GstCLKeypoint));

@@ -11,13 +11,13 @@
  *
  * gst-launch-1.0 -m v4l2src ! clsurf max-features=500 ! cloverlay ! videoconvert ! autovideosink
  */
-#include "gstclkeypoints.h"
-
 #include <gst/ops/gstclintegrate.h>
+
+#include "gstclkeypoints.h"
+#include "gstclroomy.h"
 
 #define KERNELS "features/surf.cl"
 #define FILTERS 4
-#define SPARE_COLUMNS 16
 
 typedef struct {
   guint max_features, octaves;
@@ -33,13 +33,6 @@ static const GstCLProperty properties[] = {
   GST_CL_BOOLEAN (Settings, upright, "Do not turn descriptors with the picture", FALSE),
   { NULL },
 };
-
-static GstCLPlane
-new_plane (GstCLJob *job, gint width, gint height, GstCLType type)
-{
-  return gst_cl_plane_crop (
-      gst_cl_job_scratch_plane (job, width + SPARE_COLUMNS, height, 1, type), 0, 0, width, height);
-}
 
 static void
 search_octave (
@@ -120,9 +113,13 @@ run (GstCLJob *job)
 {
   const Settings *settings = gst_cl_job_get_settings (job);
   GstCLList *found = gst_cl_job_get_state (job);
+
+  if (!gst_cl_keypoints_check_size (job))
+    return;
+
   const GstCLPlane *luma = gst_cl_job_luma (job, gst_cl_job_input (job));
-  GstCLPlane sums = new_plane (job, luma->width + 1, luma->height + 1, GST_CL_S32);
-  GstCLPlane room = new_plane (job, luma->width, FILTERS * luma->height, GST_CL_F32);
+  GstCLPlane sums = gst_cl_job_roomy_plane (job, luma->width + 1, luma->height + 1, GST_CL_S32);
+  GstCLPlane room = gst_cl_job_roomy_plane (job, luma->width, FILTERS * luma->height, GST_CL_F32);
 
   gst_cl_integrate (job, luma, &sums, GST_CL_SUM_VALUES);
   do {

@@ -1,10 +1,12 @@
-sources += files('gstclblobs.c', 'gstclcanny.c', 'gstclcorners.c', 'gstclfindcontours.c',
-  'gstclgoodfeatures.c', 'gstclgradient.c', 'gstclharris.c', 'gstclhoughlines.c',
-  'gstclkeypoints.c', 'gstcllist.c', 'gstclmask.c', 'gstclranking.c', 'gstclsift.c')
-elements += ['blobs', 'canny', 'findcontours', 'goodfeatures', 'harris', 'houghlines', 'sift']
-foreach name : ['batch.h', 'blobs.cl', 'canny.cl', 'contours.cl', 'corners.cl', 'gradient.h', 'hough.cl',
-                'hysteresis.cl', 'keypoint.h', 'list.h', 'mask.cl', 'mask.h', 'peaks.cl', 'runs.h',
-                'sift-describe.cl', 'sift-find.cl']
+sources += files('gstclblobs.c', 'gstclcanny.c', 'gstclclusters.c', 'gstclcorners.c',
+  'gstclfield.c', 'gstclfindcontours.c', 'gstclgoodfeatures.c', 'gstclharris.c',
+  'gstclhoughlines.c', 'gstclkeypoints.c', 'gstclkmeans.c', 'gstcllist.c', 'gstclmask.c',
+  'gstclsift.c')
+elements += ['blobs', 'canny', 'findcontours', 'goodfeatures', 'harris', 'houghlines', 'kmeans',
+             'sift']
+foreach name : ['batch.h', 'bits.h', 'blobs.cl', 'canny.cl', 'contours.cl', 'corners.cl', 'field.h',
+                'hough.cl', 'hysteresis.cl', 'keypoint.h', 'kmeans.cl', 'list.h', 'mask.cl',
+                'mask.h', 'peaks.cl', 'runs.h', 'sift-describe.cl', 'sift-find.cl']
   kernels += 'features' / name
 endforeach
 
@@ -13,7 +15,3 @@ if get_option('surf')
   elements += 'surf'
   kernels += 'features/surf.cl'
 endif
-
-sources += files('gstclclusters.c', 'gstclkmeans.c')
-elements += ['kmeans']
-kernels += ['features/kmeans.cl']

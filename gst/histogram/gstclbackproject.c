@@ -14,6 +14,7 @@
  * autovideosink
  */
 #include <gst/ops/gstcllevels.h>
+#include <gst/ops/gstclpacked.h>
 #include <math.h>
 
 #include "gstclbins.h"
@@ -213,14 +214,6 @@ run (GstCLJob *job)
     gst_cl_bins_project (job, &bins, table, target);
 }
 
-static gboolean
-describe_output (gconstpointer settings, const GstCLFormat *inputs, guint n_inputs,
-    GstCLFormat *output, GError **error)
-{
-  *output = gst_cl_format_with_video (inputs, GST_VIDEO_FORMAT_GRAY8);
-  return TRUE;
-}
-
 const GstCLElementInfo gst_cl_backproject = {
   .name = "clbackproject",
   .title = "Back projection",
@@ -231,7 +224,7 @@ const GstCLElementInfo gst_cl_backproject = {
   .state_size = sizeof (State),
   .clear_state = clear_state,
   .flags = GST_CL_SETS_FORMAT,
-  .describe_output = describe_output,
+  .describe_output = gst_cl_describe_grey,
   .prepare = prepare,
   .run = run,
 };

@@ -8,6 +8,7 @@
  * gst-launch-1.0 v4l2src ! clequalizehist ! videoconvert ! autovideosink
  */
 #include <gst/ops/gstcllevels.h>
+#include <gst/ops/gstclpacked.h>
 #include <gst/ops/gstclplanes.h>
 
 static void
@@ -25,7 +26,6 @@ equalize (GstCLJob *job, const GstCLImage *source, const GstCLImage *target)
 static void
 equalize_rgb (GstCLJob *job, const GstCLImage *input)
 {
-  const GstVideoFormatInfo *info = gst_video_format_get_info (input->format.video);
   const GstCLPlane *before = gst_cl_job_luma (job, input);
   const GstCLPlane *after =
       gst_cl_job_scratch_plane (job, before->width, before->height, 1, GST_CL_U8);
@@ -34,15 +34,13 @@ equalize_rgb (GstCLJob *job, const GstCLImage *input)
       job, &(GstCLImage){ .n_planes = 1, { *before } }, &(GstCLImage){ .n_planes = 1, { *after } });
 
   GstCLKernel *kernel = gst_cl_kernel_new (job, "histogram/relight.cl", "relight");
-  gint lanes = gst_cl_kernel_set_lanes (kernel, 2, 16);
 
-  gst_cl_kernel_define (kernel, "CHANNELS", input->planes[0].channels);
-  gst_cl_kernel_define (kernel, "FIRST_COLOR", (gint) MIN (info->poffset[0], info->poffset[2]));
+  gst_cl_kernel_define_rgb (kernel, &input->format);
   gst_cl_kernel_add_input (kernel, input->planes);
   gst_cl_kernel_add_input (kernel, before);
   gst_cl_kernel_add_input (kernel, after);
   gst_cl_kernel_add_output (kernel, gst_cl_job_output (job)->planes);
-  gst_cl_kernel_run_cells (kernel, gst_cl_cover (before->width, 2 * lanes), before->height);
+  gst_cl_kernel_run_pairs (job, kernel, before, input->planes[0].channels);
 }
 
 static void

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Adds a ramp to red, green and blue, which lie at OFFSETS in pixels of PIXEL_SIZE bytes. */
+/* Adds a ramp to red, green and blue, which lie at OFFSETS in pixels of PIXEL_SIZE bytes. A grey
+ * pixel stands for all three, and becomes their brightness. */
 
-#include "color/pairs.h"
+#include "grey.h"
+#include "ops/pairs.h"
 
 /* A ramp reaches 510 levels each way, which leaves a short this many bits for the fraction. */
 #define FRACTION_BITS 6
@@ -24,20 +26,22 @@ add_gradient (INPUT (source), OUTPUT (target), float4 across, float4 down)
           round_ints (to_floats (2 * lane_numbers () + i) * (steps[c][0] * WHOLE)) + WHOLE / 2);
     }
   }
-  FOR_EACH_PAIR (x, y, target)
-  {
+  FOR_EACH_PAIR (x, y, target) {
     Records pairs = load_pairs (source, x, y, PIXEL_SIZE);
 
-    UNROLLED (c, 3) {
-      short start = (2 * x * steps[c][0] + y * steps[c][1]) * WHOLE;
+    UNROLLED (i, 2) {
+      Ushorts colors[3];
 
-      UNROLLED (i, 2) {
-        int offset = i * PIXEL_SIZE + offsets[c];
-        Shorts sum = to_shorts (get_byte (&pairs, offset)) +
-            ((within_cell[c][i] + start) >> (short) FRACTION_BITS);
+      UNROLLED (c, 3) {
+        short start = (2 * x * steps[c][0] + y * steps[c][1]) * WHOLE;
 
-        set_byte (&pairs, offset, to_ushorts (bounded (sum, (Shorts) 0, (Shorts) 255)));
+        colors[c] = add_levels (get_byte (&pairs, i * PIXEL_SIZE + offsets[c]),
+            (within_cell[c][i] + start) >> (short) FRACTION_BITS);
       }
+      if (PIXEL_SIZE == 1)
+        colors[0] = colors[1] = colors[2] = get_opencv_grey (colors[0], colors[1], colors[2]);
+      UNROLLED (c, 3)
+        set_byte (&pairs, i * PIXEL_SIZE + offsets[c], colors[c]);
     }
     store_pairs (target, x, y, PIXEL_SIZE, &pairs);
   }

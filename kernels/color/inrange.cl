@@ -3,10 +3,9 @@
  *
  *   TESTED_SIZE  the bytes of a pixel that is tested
  *   PIXEL_SIZE   and of one that is written
- *   KEEPS        1 if a pixel in a range is that of @frame instead. Unless brightness is tested,
- *                that is the same plane as @tested. */
+ *   KEEPS        1 if a pixel in a range stays as it is: in @frame if brightness is tested */
 
-#include "color/pairs.h"
+#include "ops/pairs.h"
 
 /* For each byte of a pixel. As Range on the host. */
 typedef struct {
@@ -45,8 +44,7 @@ select_ranges (INPUT (tested), INPUT (frame), OUTPUT (target), global const Rang
   OPEN (frame);
   OPEN (target);
 
-  FOR_EACH_PAIR (x, y, target)
-  {
+  FOR_EACH_PAIR (x, y, target) {
     const Records pairs = load_pairs (tested, x, y, TESTED_SIZE);
     const Records kept = KEEPS && TESTED_SIZE == 1 ? load_pairs (frame, x, y, PIXEL_SIZE) : pairs;
     Records result = fill_records (0);

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* OpenCV's other colour spaces, with their components in the places of red, green and blue.
  *
- *   CONVERSION  as the property
+ *   CONVERSION  one of those below, as in the property, or any other for @matrix
  *   PIXEL_SIZE  3 or 4
  *   OFFSETS     of red, green and blue in a pixel */
 
-#include "records.h"
+#include "ops/pairs.h"
 
 enum {
   RGB_TO_HSV = 1,
@@ -71,10 +71,9 @@ change_space (INPUT (source), OUTPUT (target), float16 matrix)
   OPEN (source);
   OPEN (target);
   const int offsets[3] = { OFFSETS };
-  int length = source.width * PIXEL_SIZE;
 
-  FOR_EACH_STEP (x, y, cover (source.width, 2), source.height, LANES) {
-    Records pairs = load_records (row (source, y), length, x, 2 * PIXEL_SIZE, PIXEL_SIZE);
+  FOR_EACH_PAIR (x, y, target) {
+    Records pairs = load_pairs (source, x, y, PIXEL_SIZE);
 
     UNROLLED (i, 2) {
       Floats color[3];
@@ -86,6 +85,6 @@ change_space (INPUT (source), OUTPUT (target), float16 matrix)
         set_byte (&pairs, i * PIXEL_SIZE + offsets[c],
             to_ushorts (bounded (round_ints (color[c]), (Ints) 0, (Ints) 255)));
     }
-    store_records (row (target, y), length, x, 2 * PIXEL_SIZE, &pairs);
+    store_pairs (target, x, y, PIXEL_SIZE, &pairs);
   }
 }

@@ -14,8 +14,8 @@ typedef struct {
 
 #ifdef OFFSETS
 
-#include "color/pairs.h"
 #include "grey.h"
+#include "ops/pairs.h"
 
 INLINE Ushorts
 apply (Outcome outcome, Ushorts values)
@@ -30,8 +30,7 @@ threshold (INPUT (source), OUTPUT (target), int threshold, Outcome dark, Outcome
   OPEN (target);
   const int offsets[3] = { OFFSETS };
 
-  FOR_EACH_PAIR (x, y, target)
-  {
+  FOR_EACH_PAIR (x, y, target) {
     Records pairs = load_pairs (source, x, y, PIXEL_SIZE), results = fill_records (0);
 
     UNROLLED (i, 2) {

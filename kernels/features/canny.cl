@@ -6,7 +6,7 @@
 #define BORDER BORDER_REPLICATE
 #define MARGIN 0
 
-#include "features/gradient.h"
+#include "features/field.h"
 #include "features/runs.h"
 
 /* A slope holds the gradient's magnitude above its direction. Outside the picture it is 0. */

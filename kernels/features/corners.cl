@@ -9,7 +9,7 @@
 #define BORDER BORDER_REFLECT_101
 #define MARGIN (BLOCK / 2)
 
-#include "features/gradient.h"
+#include "features/field.h"
 
 /* In the picture's mirror image dx dy has the opposite sign, but the border is to repeat the
  * products as they are. Returns -1 for a column or a row that is mirrored, and 1 for the others. */

@@ -3,7 +3,7 @@
  * The votes lie inside a frame of zeros, from (1, 1) on. */
 
 #include "features/batch.h"
-#include "features/mask.h"
+#include "features/bits.h"
 
 /* A fused multiply-add would put some votes into other bins than OpenCV does. */
 #pragma OPENCL FP_CONTRACT OFF

@@ -2,32 +2,7 @@
 /* Masks: planes of 32-bit words with a bit for each pixel, the leftmost in bit 0. The bits beyond
  * the picture's width are clear. Kernels that write spans need LANES of 8, 16 or 32. */
 
-#include "pixel.h"
-
-#define WORD 32
-
-/* The body runs for each bit that is set, from the lowest. */
-#define FOR_EACH_BIT(i, bits) \
-  for (uint rest = (bits), i; i = lowest_bit (rest), rest; rest &= rest - 1)
-
-INLINE int
-highest_bit (uint bits)
-{
-  return WORD - 1 - (int) clz (bits);
-}
-
-INLINE int
-lowest_bit (uint bits)
-{
-  return highest_bit (bits & -bits);
-}
-
-/* The lowest @count bits, for any count. */
-INLINE uint
-low_bits (int count)
-{
-  return count >= WORD ? ~0u : count > 0 ? (1u << count) - 1 : 0;
-}
+#include "features/bits.h"
 
 /* Word @i of a row; 0 outside the mask. */
 INLINE uint
@@ -60,49 +35,6 @@ INLINE uint
 widened_word (Plane mask, int i, int y)
 {
   return left_of_word (mask, i, y) | word_at (mask, i, y) | right_of_word (mask, i, y);
-}
-
-/* A bit for each lane of a comparison. */
-INLINE uint
-lane_bits (Chars lanes)
-{
-#if NATIVE_VECTORS && defined(__AVX2__) && LANES == 32
-  return __builtin_ia32_pmovmskb256 (lanes);
-#elif NATIVE_VECTORS && defined(__SSE2__) && LANES == 16
-  return __builtin_ia32_pmovmskb128 (lanes);
-#else
-  union {
-    Chars vector;
-    uint quad[LANES / 4];
-  } all = { lanes };
-  uint bits = 0;
-
-  UNROLLED (i, LANES / 4)
-    bits |= (all.quad[i] & 0x08040201) * 0x01010101 >> 24 << 4 * i;
-  return bits;
-#endif
-}
-
-/* A bit for each pixel of a span that is brighter than @threshold. */
-INLINE uint
-bits_above (Plane picture, int x, int y, int threshold)
-{
-  fetch_early (row (picture, y + 1) + x);
-  return x < picture.width ? lane_bits (load_span (picture, x, y) > (Bytes) (uchar) threshold) : 0;
-}
-
-/* 255 in each lane whose bit is set, and 0 in the others. */
-INLINE Bytes
-bit_lanes (uint bits)
-{
-  union {
-    Bytes vector;
-    uint quad[LANES / 4];
-  } all;
-
-  UNROLLED (i, LANES / 4)
-    all.quad[i] = (bits >> 4 * i & 15) * 0x00204081 & 0x01010101;
-  return (Bytes) 0 - all.vector;
 }
 
 #if LANES == 32

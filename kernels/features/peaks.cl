@@ -3,7 +3,7 @@
  * outermost pixels never count. Rows of @responses have room for LANES more values. */
 
 #include "features/batch.h"
-#include "features/mask.h"
+#include "features/bits.h"
 
 INLINE Floats
 greatest_of_three (Plane responses, int x, int y)

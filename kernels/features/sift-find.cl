@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* SIFT's scale space, and the extrema of its differences (Lowe 2004). */
 
+#include "features/bits.h"
 #include "features/keypoint.h"
-#include "features/mask.h"
 
 #define LAYERS 3 /* that are searched in each octave */
 #define BLURS (LAYERS + 3)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* SURF (Bay, Ess, Tuytelaars and Van Gool 2008), from an integral image whose sums wrap around. */
 
+#include "features/bits.h"
 #include "features/keypoint.h"
-#include "features/mask.h"
 
 #define FILTERS 4 /* in each octave, of which the middle two are searched */
 #define SCALE_PER_SIZE (1.2f / 9)

@@ -1,10 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Moves the three colours of each pixel, from byte FIRST_COLOR of its CHANNELS on, as far as its
- * brightness moved. A record is a pair of pixels. */
+/* Moves red, green and blue, which lie at OFFSETS in pixels of PIXEL_SIZE bytes, as far as the
+ * pixel's brightness moved. */
 
-#include "records.h"
-
-#define COLORS 3
+#include "ops/pairs.h"
 
 kernel void
 relight (INPUT (source), INPUT (before), INPUT (after), OUTPUT (target))
@@ -13,23 +11,21 @@ relight (INPUT (source), INPUT (before), INPUT (after), OUTPUT (target))
   OPEN (before);
   OPEN (after);
   OPEN (target);
-  const int width = target.width;
+  const int offsets[3] = { OFFSETS };
 
-  FOR_EACH_STEP (x, y, cover (width, 2), target.height, LANES) {
-    Records pixels = load_records (row (source, y), width * CHANNELS, x, 2 * CHANNELS, CHANNELS);
-    Records from = load_records (row (before, y), width, x, 2, 1);
-    Records to = load_records (row (after, y), width, x, 2, 1);
+  FOR_EACH_PAIR (x, y, target) {
+    Records pairs = load_pairs (source, x, y, PIXEL_SIZE);
+    Records from = load_pairs (before, x, y, 1), to = load_pairs (after, x, y, 1);
 
     UNROLLED (i, 2) {
       Shorts gain = to_shorts (get_byte (&to, i)) - to_shorts (get_byte (&from, i));
 
-      UNROLLED (color, COLORS) {
-        int offset = i * CHANNELS + FIRST_COLOR + color;
-        Shorts level = to_shorts (get_byte (&pixels, offset)) + gain;
+      UNROLLED (c, 3) {
+        int offset = i * PIXEL_SIZE + offsets[c];
 
-        set_byte (&pixels, offset, to_ushorts (bounded (level, (Shorts) 0, (Shorts) 255)));
+        set_byte (&pairs, offset, add_levels (get_byte (&pairs, offset), gain));
       }
     }
-    store_records (row (target, y), width * CHANNELS, x, 2 * CHANNELS, &pixels);
+    store_pairs (target, x, y, PIXEL_SIZE, &pairs);
   }
 }

@@ -7,6 +7,7 @@ import pytest
 from support import (
     FORMATS,
     RGB_FORMATS,
+    YUV_FORMATS,
     Frame,
     Pipeline,
     Roi,
@@ -98,6 +99,17 @@ def test_a_mask_is_black_and_white_in_the_format_that_downstream_asks_for():
     assert (out["U"] == 128).all()
 
 
+@pytest.mark.one_tuning
+@pytest.mark.parametrize(
+    "launch", ["clcanny", "clharris", "clkmeans output=labels", 'clbackproject model="<9,255>"']
+)
+def test_a_grey_result_has_the_full_range_whatever_the_input_has(launch):
+    frame = photo("GRAY8", 64, 48)
+    limited = frame.but(caps={"colorimetry": "2:0:0:0"})
+    as_rgb = f"{launch} ! clcvtcolor ! video/x-raw,format=RGBA"
+    assert_close(run(as_rgb, limited)["G"], run(launch, frame).array)
+
+
 LOWER, UPPER = (40, 0, 100), (200, 128, 255)
 RANGE = 'lower="<40,0,100>" upper="<200,128,255>"'
 
@@ -183,11 +195,18 @@ def test_a_gradient_saturates_both_ways(format):
         assert_shows(run(f"clgradient {steep}", frame), expected, RAMP)
 
 
-@grid(1, format=[f for f in FORMATS if f not in RGB_FORMATS])
+@grid(1, format=YUV_FORMATS)
 def test_a_gradient_takes_other_formats_through_rgb(format):
     frame = photo(format, 66, 40)
     expected = converted(run("clgradient", converted(frame, "RGBx")), format)
     assert_close(run("clgradient", frame), expected)
+
+
+def test_a_gradient_on_grey_gives_the_brightness_of_the_colours():
+    for frame in (noise("GRAY8", *size) for size in SIZES):
+        colors = with_ramp(frame, [255, 0, -90, 0], [0, 255, 0, 0])
+        expected = colors @ [0.299, 0.587, 0.114, 0]
+        assert_close(run("clgradient x-blue=-90", frame), expected, RAMP + 0.51)
 
 
 @pytest.mark.one_tuning

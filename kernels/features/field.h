@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Sobel's derivatives for a strip of LANES columns, a row at a time from the top. A work-group
- * fills its field with such strips, and makes a tile of the result from that: see gstclgradient.h.
+ * fills its field with such strips, and makes a tile of the result from that: see gstclfield.h.
  *
  * APERTURE  3, 5 or 7. With 7 the derivatives are divided by 16, so that they fit in 16 bits.
  * BORDER    any but BORDER_CONSTANT
@@ -29,9 +29,7 @@
 INLINE size_t
 field_start (void)
 {
-  size_t slot = LOCAL_WORKSPACE ? 0 : get_group_id (1) * get_num_groups (0) + get_group_id (0);
-
-  return slot * (FIELD_WIDTH * FIELD_HEIGHT);
+  return WORKSPACE_SLOT * (FIELD_WIDTH * FIELD_HEIGHT);
 }
 
 #define RADIUS (APERTURE / 2)
@@ -123,8 +121,6 @@ copy_at_edge (global const uchar *line, int width, int x, uchar *copy)
       copy[i] = line[border_index (x + i, width, BORDER)];
   }
 }
-
-#define CACHE_LINE 64
 
 INLINE void
 load_row (const Window *window, int line, Values *pixels)

@@ -29,3 +29,10 @@ store_pairs (Plane plane, int x, int y, int pixel_size, const Records *pairs)
   fetch_below (plane, x, y, pixel_size);
   store_records (row (plane, y), row_length (plane), x, 2 * pixel_size, pairs);
 }
+
+/* Saturates. */
+INLINE Ushorts
+add_levels (Ushorts levels, Shorts gains)
+{
+  return to_ushorts (bounded (to_shorts (levels) + gains, (Shorts) 0, (Shorts) 255));
+}

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "gstclgradient.h"
+#include "gstclfield.h"
 
 #include <gst/ops/gstcltiles.h>
 
 gint
-gst_cl_gradient_get_divisor (GstCLJob *job, guint aperture)
+gst_cl_field_get_divisor (GstCLJob *job, guint aperture)
 {
   if (aperture % 2 == 0)
     gst_cl_job_fail (job, "aperture must be 3, 5 or 7, not %u", aperture);
@@ -45,12 +45,4 @@ gst_cl_kernel_run_fields (
   gst_cl_kernel_set_group (kernel, gpu ? shape.width / lanes * shape.height / shape.rows : 1, 1);
   gst_cl_run_in_workspaces (job, kernel, field.value_size * shape.width * shape.height,
       gst_cl_cover (width, tile_width), gst_cl_cover (height, tile_height));
-}
-
-gboolean
-gst_cl_describe_grey (gconstpointer settings, const GstCLFormat *inputs, guint n_inputs,
-    GstCLFormat *output, GError **error)
-{
-  *output = gst_cl_format_with_video (output, GST_VIDEO_FORMAT_GRAY8);
-  return TRUE;
 }

@@ -19,6 +19,14 @@ gst_cl_format_as_grey (const GstCLFormat *format)
   return grey;
 }
 
+gboolean
+gst_cl_describe_grey (gconstpointer settings, const GstCLFormat *inputs, guint n_inputs,
+    GstCLFormat *output, GError **error)
+{
+  *output = gst_cl_format_as_grey (inputs);
+  return TRUE;
+}
+
 const GstCLPlane *
 gst_cl_job_grey_output (GstCLJob *job)
 {
