@@ -6,9 +6,6 @@
 
 #include <math.h>
 
-/* From this scale on, every pixel starts a window; below it, every other one. */
-#define DENSE_SCALE 2
-
 /* OpenCV makes one stripe of rows for this many columns of its first level. */
 #define COLUMNS_PER_STRIPE 32
 
@@ -53,6 +50,8 @@ list_scales (const GstCLCascade *cascade, gdouble scale_factor, const GstCLCasca
   gdouble factor = 1, least_distance = INFINITY;
   gfloat nearest = 0;
 
+  while (factor / scale_factor * region->max_enlargement >= 1)
+    factor /= scale_factor;
   while (lrint (cascade->width * factor) <= region->area.w &&
       lrint (cascade->height * factor) <= region->area.h) {
     gfloat scale = (gfloat) factor;
@@ -99,7 +98,7 @@ add_tiles (GstCLCascadePlan *self, const GstCLCascade *cascade, const GstVideoRe
   const GstCLTileShape *shape = &self->shape;
   gfloat scale = g_array_index (self->levels, Level, level).scale;
   gint width = shrunk (area->w, scale), height = shrunk (area->h, scale);
-  gint step = scale >= DENSE_SCALE ? 1 : 2;
+  gint step = scale >= GST_CL_CASCADE_DENSE_SCALE ? 1 : 2;
   gint end_x = width - cascade->width + 1, end_y = height - cascade->height + 1;
 
   /* OpenCV's stripes can end one row of windows early. */
@@ -125,7 +124,7 @@ add_region (GstCLCascadePlan *self, const GstCLCascade *cascade, gdouble scale_f
   g_autoptr (GArray) scales = list_scales (cascade, scale_factor, region);
   gint first = (gint) self->levels->len;
 
-  if (scales->len == 0)
+  if (scales->len == 0 || MIN (region->area.w, region->area.h) < 2)
     return;
   for (guint i = 0; i < scales->len; i++) {
     gfloat scale = g_array_index (scales, gfloat, i);

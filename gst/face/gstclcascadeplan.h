@@ -6,11 +6,15 @@
 
 #include <gst/video/video.h>
 
+/* From this scale on, every pixel of a level starts a window; below it, every other one. */
+#define GST_CL_CASCADE_DENSE_SCALE 2
+
 /* A part of a picture, and the sizes to look for in it. A largest size of 0 sets no limit. */
 typedef struct {
   GstVideoRectangle area;
   gint min_width, min_height;
   gint max_width, max_height;
+  gfloat max_enlargement; /* above 1, it adds sizes below the window's, which OpenCV lacks */
 } GstCLCascadeRegion;
 
 /* The Tile of kernels/face/tile.h. */

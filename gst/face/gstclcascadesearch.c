@@ -9,6 +9,9 @@
 /* Where tiles do not fit in local memory, this many share each compute unit. */
 #define GLOBAL_TILES_PER_UNIT 4
 
+/* An element may search several pictures for each frame. */
+#define KEPT_PLANS 4
+
 enum {
   STAGES,
   TREES,
@@ -16,17 +19,22 @@ enum {
   N_TABLES
 };
 
+/* A plan, and what it was made for. */
+typedef struct {
+  GstCLCascadePlan *plan;
+  GBytes *regions;
+  gdouble scale_factor;
+  guint64 last_run;
+} KeptPlan;
+
 struct _GstCLCascadeSearch {
   gchar *path;
   GstCLCascade *cascade;
   GstCLCascadeCode *code;
   GstCLStorage *tables[N_TABLES];
   guint capacity;
-
-  /* The last plan, and what it was made for. */
-  GstCLCascadePlan *plan;
-  GBytes *regions;
-  gdouble scale_factor;
+  KeptPlan plans[KEPT_PLANS];
+  guint64 n_runs;
 };
 
 gchar *
@@ -99,34 +107,57 @@ gst_cl_cascade_search_load (GstCLCascadeSearch **slot, GstCLJob *job, const gcha
     *slot = self;
 }
 
-static void
-forget_plan (GstCLCascadeSearch *self)
+const GstCLCascade *
+gst_cl_cascade_search_get_cascade (const GstCLCascadeSearch *self)
 {
-  g_clear_pointer (&self->plan, gst_cl_cascade_plan_free);
-  g_clear_pointer (&self->regions, g_bytes_unref);
+  return self->cascade;
+}
+
+gdouble
+gst_cl_get_luma_unit (GstCLJob *job)
+{
+  GstVideoColorRange range = gst_cl_job_get_input_format (job, 0)->colorimetry.range;
+
+  return range == GST_VIDEO_COLOR_RANGE_16_235 ? (235 - 16) / 255.0 : 1;
 }
 
 static void
-update_plan (GstCLCascadeSearch *self, const GstCLCascadeRegion *regions, guint n_regions,
+forget_plan (KeptPlan *kept)
+{
+  g_clear_pointer (&kept->plan, gst_cl_cascade_plan_free);
+  g_clear_pointer (&kept->regions, g_bytes_unref);
+}
+
+static const GstCLCascadePlan *
+get_plan (GstCLCascadeSearch *self, const GstCLCascadeRegion *regions, guint n_regions,
     gdouble scale_factor)
 {
   g_autoptr (GBytes) key = g_bytes_new (regions, n_regions * sizeof *regions);
+  KeptPlan *oldest = self->plans;
 
-  if (self->plan && self->scale_factor == scale_factor && g_bytes_equal (self->regions, key))
-    return;
-  forget_plan (self);
-  self->plan =
-      gst_cl_cascade_plan_new (self->cascade, &self->code->shape, scale_factor, regions, n_regions);
-  self->regions = g_steal_pointer (&key);
-  self->scale_factor = scale_factor;
+  self->n_runs++;
+  for (KeptPlan *kept = self->plans; kept < self->plans + KEPT_PLANS; kept++) {
+    if (kept->plan && kept->scale_factor == scale_factor && g_bytes_equal (kept->regions, key)) {
+      kept->last_run = self->n_runs;
+      return kept->plan;
+    }
+    if (kept->last_run < oldest->last_run)
+      oldest = kept;
+  }
+  forget_plan (oldest);
+  *oldest = (KeptPlan){ gst_cl_cascade_plan_new (
+                            self->cascade, &self->code->shape, scale_factor, regions, n_regions),
+    g_steal_pointer (&key), scale_factor, self->n_runs };
+  return oldest->plan;
 }
 
 /* Returns the results of kernels/face/cascade.cl. */
 static guint32 *
-run_kernel (const GstCLCascadeSearch *self, GstCLJob *job, const GstCLPlane *luma)
+run_kernel (const GstCLCascadeSearch *self, GstCLJob *job, const GstCLPlane *luma,
+    const GstCLCascadePlan *plan, gdouble min_deviation)
 {
   const GstCLTileShape *shape = &self->code->shape;
-  const GArray *tiles = self->plan->tiles, *taps = self->plan->taps;
+  const GArray *tiles = plan->tiles, *taps = plan->taps;
   gsize size = (1 + (gsize) self->capacity) * sizeof (guint32) + (gsize) tiles->len * shape->rows;
   GstCLStorage *results = gst_cl_job_scratch (job, size), *scratches = results;
   guint groups = tiles->len;
@@ -147,6 +178,7 @@ run_kernel (const GstCLCascadeSearch *self, GstCLJob *job, const GstCLPlane *lum
   gst_cl_kernel_add_table (kernel, taps->data, taps->len * sizeof (guint32));
   for (guint i = 0; i < N_TABLES; i++)
     gst_cl_kernel_add_read (kernel, self->tables[i]);
+  gst_cl_kernel_add_float (kernel, min_deviation);
   gst_cl_kernel_add_write (kernel, results);
   gst_cl_kernel_add_int (kernel, (gint) self->capacity);
   gst_cl_kernel_add_write (kernel, scratches);
@@ -159,34 +191,39 @@ run_kernel (const GstCLCascadeSearch *self, GstCLJob *job, const GstCLPlane *lum
 }
 
 static GPtrArray *
-find_windows (GstCLCascadeSearch *self, GstCLJob *job, const GstCLPlane *luma)
+find_windows (GstCLCascadeSearch *self, GstCLJob *job, const GstCLPlane *luma,
+    const GstCLCascadePlan *plan, gdouble min_deviation)
 {
-  if (self->plan->tiles->len == 0)
-    return gst_cl_cascade_plan_decode (self->plan, NULL, 0, NULL);
+  /* A hit is a window's number in 31 bits. */
+  if ((guint64) plan->tiles->len * plan->shape.rows * plan->shape.columns > G_MAXINT32)
+    gst_cl_job_fail (
+        job, "The frame has too many windows to search: raise scale-factor or min-size-width");
+  if (plan->tiles->len == 0 || gst_cl_job_has_failed (job))
+    return gst_cl_cascade_plan_decode (plan, NULL, 0, NULL);
 
   for (;;) {
-    g_autofree guint32 *results = run_kernel (self, job, luma);
+    g_autofree guint32 *results = run_kernel (self, job, luma, plan, min_deviation);
     guint n_hits = results[0];
 
     if (n_hits <= self->capacity)
       return gst_cl_cascade_plan_decode (
-          self->plan, results + 1, n_hits, (const guint8 *) (results + 1 + self->capacity));
+          plan, results + 1, n_hits, (const guint8 *) (results + 1 + self->capacity));
     self->capacity = n_hits + n_hits / 2;
   }
 }
 
 GPtrArray *
 gst_cl_cascade_search_run (GstCLCascadeSearch *self, GstCLJob *job, const GstCLPlane *luma,
-    const GstCLCascadeRegion *regions, guint n_regions, gdouble scale_factor, guint min_neighbors)
+    const GstCLCascadeRegion *regions, guint n_regions, const GstCLCascadeOptions *options)
 {
-  update_plan (self, regions, n_regions, scale_factor);
-
-  g_autoptr (GPtrArray) windows = find_windows (self, job, luma);
+  const GstCLCascadePlan *plan = get_plan (self, regions, n_regions, options->scale_factor);
+  g_autoptr (GPtrArray) windows =
+      find_windows (self, job, luma, plan, options->min_deviation * gst_cl_get_luma_unit (job));
   GPtrArray *found = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
 
   for (guint r = 0; r < n_regions; r++) {
     const GstVideoRectangle *area = &regions[r].area;
-    GArray *boxes = gst_cl_group_boxes (g_ptr_array_index (windows, r), min_neighbors);
+    GArray *boxes = gst_cl_group_boxes (g_ptr_array_index (windows, r), options->min_neighbors);
 
     for (guint i = 0; i < boxes->len; i++) {
       GstVideoRectangle *box = &g_array_index (boxes, GstVideoRectangle, i);
@@ -203,7 +240,8 @@ gst_cl_cascade_search_run (GstCLCascadeSearch *self, GstCLJob *job, const GstCLP
 void
 gst_cl_cascade_search_free (GstCLCascadeSearch *self)
 {
-  forget_plan (self);
+  for (guint i = 0; i < KEPT_PLANS; i++)
+    forget_plan (&self->plans[i]);
   for (guint i = 0; i < N_TABLES; i++)
     g_clear_pointer (&self->tables[i], gst_cl_storage_free);
   gst_cl_cascade_code_free (self->code);

@@ -133,6 +133,7 @@ find_part (GstCLJob *job, const GstCLPlane *luma, const GArray *faces, guint par
   const State *state = gst_cl_job_get_state (job);
   const GstVideoRectangle *quarters = &part_kinds[part].quarters;
   g_autofree GstCLCascadeRegion *regions = g_new (GstCLCascadeRegion, faces->len);
+  GstCLCascadeOptions options = gst_cl_face_settings_get_options (settings);
 
   for (guint i = 0; i < faces->len; i++) {
     const GstVideoRectangle *face = &g_array_index (faces, GstCLFace, i).box;
@@ -145,8 +146,8 @@ find_part (GstCLJob *job, const GstCLPlane *luma, const GArray *faces, guint par
     };
   }
 
-  g_autoptr (GPtrArray) found = gst_cl_cascade_search_run (state->parts[part], job, luma, regions,
-      faces->len, settings->scale_factor, settings->min_neighbors);
+  g_autoptr (GPtrArray) found =
+      gst_cl_cascade_search_run (state->parts[part], job, luma, regions, faces->len, &options);
   for (guint i = 0; i < faces->len; i++) {
     const GArray *boxes = g_ptr_array_index (found, i);
     if (boxes->len > 0)

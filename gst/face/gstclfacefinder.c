@@ -10,6 +10,31 @@ enum {
 G_DEFINE_FLAGS_TYPE (
     GstCLFaceFlags, gst_cl_face_flags, G_DEFINE_ENUM_VALUE (CANNY_PRUNING, "do-canny-pruning"))
 
+GstCLCascadeRegion
+gst_cl_face_settings_get_region (const GstCLFaceSettings *self, const GstCLPlane *luma)
+{
+  return (GstCLCascadeRegion){ { 0, 0, luma->width, luma->height }, self->min_size_width,
+    self->min_size_height, self->max_size_width, self->max_size_height };
+}
+
+GstCLCascadeOptions
+gst_cl_face_settings_get_options (const GstCLFaceSettings *self)
+{
+  return (
+      GstCLCascadeOptions){ self->scale_factor, self->min_neighbors, GST_CL_CASCADE_MIN_DEVIATION };
+}
+
+gboolean
+gst_cl_face_settings_skip (const GstCLFaceSettings *self, GstCLJob *job, const GstCLPlane *luma)
+{
+  GstCLStatistics statistics;
+
+  if (self->min_stddev == 0)
+    return FALSE;
+  gst_cl_measure (job, luma, &statistics);
+  return statistics.stddev < self->min_stddev * gst_cl_get_luma_unit (job);
+}
+
 void
 gst_cl_face_finder_prepare (GstCLFaceFinder *self, GstCLJob *job, const GstCLFaceSettings *settings)
 {
@@ -38,23 +63,14 @@ gst_cl_face_finder_prepare (GstCLFaceFinder *self, GstCLJob *job, const GstCLFac
   gst_cl_cascade_search_load (&self->search, job, path);
 }
 
-static gdouble
-measure_deviation (GstCLJob *job, const GstCLPlane *luma)
-{
-  GstCLStatistics statistics;
-
-  gst_cl_measure (job, luma, &statistics);
-  return statistics.stddev;
-}
-
 static void
 find_by_cascade (GstCLFaceFinder *self, GstCLJob *job, const GstCLPlane *luma,
     const GstCLFaceSettings *settings, GArray *faces)
 {
-  GstCLCascadeRegion frame = { { 0, 0, luma->width, luma->height }, settings->min_size_width,
-    settings->min_size_height, settings->max_size_width, settings->max_size_height };
-  g_autoptr (GPtrArray) found = gst_cl_cascade_search_run (
-      self->search, job, luma, &frame, 1, settings->scale_factor, settings->min_neighbors);
+  GstCLCascadeRegion frame = gst_cl_face_settings_get_region (settings, luma);
+  GstCLCascadeOptions options = gst_cl_face_settings_get_options (settings);
+  g_autoptr (GPtrArray) found =
+      gst_cl_cascade_search_run (self->search, job, luma, &frame, 1, &options);
   const GArray *boxes = g_ptr_array_index (found, 0);
 
   for (guint i = 0; i < boxes->len; i++) {
@@ -71,8 +87,7 @@ gst_cl_face_finder_find (GstCLFaceFinder *self, GstCLJob *job, const GstCLFaceSe
   const GstCLPlane *luma =
       !self->yunet || settings->min_stddev > 0 ? gst_cl_job_luma (job, image) : NULL;
 
-  if (gst_cl_job_has_failed (job) ||
-      (settings->min_stddev > 0 && measure_deviation (job, luma) < settings->min_stddev))
+  if (gst_cl_job_has_failed (job) || gst_cl_face_settings_skip (settings, job, luma))
     return faces;
 
   if (self->yunet) {

@@ -27,6 +27,15 @@ typedef struct {
 
 GType gst_cl_face_flags_get_type (void);
 
+/* The settings as a cascade takes them. The region is all of @luma. */
+GstCLCascadeRegion gst_cl_face_settings_get_region (
+    const GstCLFaceSettings *self, const GstCLPlane *luma);
+GstCLCascadeOptions gst_cl_face_settings_get_options (const GstCLFaceSettings *self);
+
+/* Whether min-stddev rules out the job's frame, whose luma is @luma. */
+gboolean gst_cl_face_settings_skip (
+    const GstCLFaceSettings *self, GstCLJob *job, const GstCLPlane *luma);
+
 /* The entries for GstCLFaceSettings in an element's table of properties. */
 /* clang-format off */
 #define GST_CL_FACE_PROPERTIES(min_size) \

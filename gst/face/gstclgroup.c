@@ -19,10 +19,9 @@ typedef struct {
 } Entry;
 
 typedef struct {
-  gint64 x, y, w, h; /* sums */
+  gint64 x, y, w, h;
   guint count;
-  GstVideoRectangle mean;
-} Cluster;
+} Sums;
 
 static gint
 slack (const GstVideoRectangle *a, const GstVideoRectangle *b)
@@ -114,16 +113,16 @@ mean (gint64 sum, guint count)
   return (gint) lrintf ((gfloat) sum * (1.0f / (gfloat) count));
 }
 
-static GArray *
-find_clusters (const GArray *boxes, guint min_neighbors)
+GArray *
+gst_cl_cluster_boxes (const GArray *boxes, guint min_neighbors)
 {
   g_autofree guint *parents = link_similar (boxes);
-  g_autofree Cluster *all = g_new0 (Cluster, boxes->len);
-  GArray *clusters = g_array_new (FALSE, FALSE, sizeof (Cluster));
+  g_autofree Sums *all = g_new0 (Sums, boxes->len);
+  GArray *clusters = g_array_new (FALSE, FALSE, sizeof (GstCLBoxCluster));
 
   for (guint i = 0; i < boxes->len; i++) {
     const GstVideoRectangle *box = &g_array_index (boxes, GstVideoRectangle, i);
-    Cluster *cluster = &all[find_root (parents, i)];
+    Sums *cluster = &all[find_root (parents, i)];
 
     cluster->x += box->x;
     cluster->y += box->y;
@@ -132,19 +131,21 @@ find_clusters (const GArray *boxes, guint min_neighbors)
     cluster->count++;
   }
   for (guint i = 0; i < boxes->len; i++) {
-    Cluster *c = &all[i];
+    const Sums *s = &all[i];
 
-    if (c->count <= min_neighbors)
+    if (s->count <= min_neighbors)
       continue;
-    c->mean = (GstVideoRectangle){ mean (c->x, c->count), mean (c->y, c->count),
-      mean (c->w, c->count), mean (c->h, c->count) };
-    g_array_append_val (clusters, *c);
+
+    GstCLBoxCluster cluster = { { mean (s->x, s->count), mean (s->y, s->count),
+                                    mean (s->w, s->count), mean (s->h, s->count) },
+      s->count };
+    g_array_append_val (clusters, cluster);
   }
   return clusters;
 }
 
 static gboolean
-swallows (const Cluster *outer, const Cluster *inner)
+swallows (const GstCLBoxCluster *outer, const GstCLBoxCluster *inner)
 {
   const GstVideoRectangle *a = &outer->mean, *b = &inner->mean;
 
@@ -163,8 +164,8 @@ gst_cl_group_boxes (GArray *boxes, guint min_neighbors)
   if (min_neighbors == 0 || boxes->len == 0)
     return g_array_ref (boxes);
 
-  g_autoptr (GArray) found = find_clusters (boxes, min_neighbors);
-  const Cluster *clusters = (const Cluster *) found->data;
+  g_autoptr (GArray) found = gst_cl_cluster_boxes (boxes, min_neighbors);
+  const GstCLBoxCluster *clusters = (const GstCLBoxCluster *) found->data;
   GArray *groups = g_array_new (FALSE, FALSE, sizeof (GstVideoRectangle));
 
   for (guint i = 0; i < found->len; i++) {

@@ -6,7 +6,7 @@
  * colours, with a margin for hair and chin, and it stays hidden while the detector briefly loses
  * it. If the detector cannot run, no frame passes.
  *
- * It hides only what the detector finds. A cascade misses turned, tilted and small faces, so for
+ * It hides only what the detector finds. A cascade misses turned and partly covered faces, so for
  * footage that will be published set model, and watch the result.
  *
  * gst-launch-1.0 v4l2src ! clfaceblur ! videoconvert ! autovideosink
@@ -36,7 +36,7 @@ typedef struct {
 } Settings;
 
 typedef struct {
-  GstCLLookout lookout;
+  GstCLFaceFinder finder;
   GstCLTracker tracker;
 } State;
 
@@ -68,7 +68,7 @@ prepare (GstCLJob *job)
   const Settings *settings = gst_cl_job_get_settings (job);
   State *state = gst_cl_job_get_state (job);
 
-  gst_cl_lookout_prepare (&state->lookout, job, &settings->faces, settings->max_tilt);
+  gst_cl_face_finder_prepare (&state->finder, job, &settings->faces);
   if (settings->method == FILL)
     gst_cl_drawing_prepare (job);
   else
@@ -109,7 +109,7 @@ run (GstCLJob *job)
   State *state = gst_cl_job_get_state (job);
   g_autoptr (GArray) areas = g_array_new (FALSE, FALSE, sizeof (GstCLHiddenArea));
   g_autoptr (GArray) sightings =
-      gst_cl_lookout_search (&state->lookout, job, &settings->faces, settings->max_tilt);
+      gst_cl_look_out (&state->finder, job, &settings->faces, settings->max_tilt);
   const GstCLTrackerSettings following = { settings->max_gap, GST_CL_TRACKER_DISTANCE,
     GST_CL_TRACKER_SMOOTHING };
 
@@ -132,7 +132,7 @@ clear_state (gpointer data)
 {
   State *state = data;
 
-  gst_cl_lookout_clear (&state->lookout);
+  gst_cl_face_finder_clear (&state->finder);
   gst_cl_tracker_clear (&state->tracker);
 }
 

@@ -4,9 +4,10 @@ sources += files(
   'gstcllookout.c',
   'gstcloverlay.c',
   'gstclpen.c',
-  'gstcltilt.c',
+  'gstclsweep.c',
   'gstcltrack.c',
   'gstcltracker.c',
+  'gstclview.c',
 )
 elements += ['faceblur', 'overlay', 'track']
-kernels += ['regions/hide.cl', 'regions/turn.cl']
+kernels += ['regions/hide.cl', 'regions/view.cl']

@@ -3,9 +3,8 @@
  * follows stage.h and the generated score_by_code(). */
 
 /* Haar features count in standard deviations of the window without its outermost pixels, and a
- * window with less contrast than this is left out. */
+ * window whose deviation does not exceed a least one is left out. */
 #define INNER_AREA ((WINDOW_WIDTH - 2) * (WINDOW_HEIGHT - 2))
-#define MIN_DEVIATION 10.0f
 
 /* Norms of windows that no longer live. */
 #define DEAD 0.0f
@@ -61,22 +60,22 @@ inner_sum (Window w)
 /* 1 / (area x standard deviation). Taking a whole number near the mean off the pixels first, which
  * is exact, leaves nothing for single precision to cancel. */
 INLINE Floats
-haar_norms (Uints sum, Uints squares)
+haar_norms (Uints sum, Uints squares, float min_deviation)
 {
   Uints mean = as_uints (to_ints (to_floats (as_ints (sum)) * (1.0f / INNER_AREA) + 0.5f));
   Uints rest = sum - mean * INNER_AREA;
   Floats offset = to_floats (as_ints (rest));
   Floats spread =
       to_floats (as_ints (squares - mean * (sum + rest))) * INNER_AREA - offset * offset;
-  float least = MIN_DEVIATION * INNER_AREA;
+  float least = min_deviation * INNER_AREA;
 
   return spread > least * least ? 1 / sqrt (spread) : (Floats) DEAD;
 }
 
-/* Whether no window can have enough contrast. All pixels within MIN_DEVIATION of one value deviate
+/* Whether no window can have enough contrast. All pixels within @min_deviation of one value deviate
  * no more than that from their mean. */
 INLINE bool
-is_flat (SCRATCH const Scratch *scratch, Tile tile)
+is_flat (SCRATCH const Scratch *scratch, Tile tile, float min_deviation)
 {
   float first = scratch->pixels[0];
 
@@ -85,7 +84,7 @@ is_flat (SCRATCH const Scratch *scratch, Tile tile)
       int x = column (first_column (i, is_split (tile)), is_split (tile));
       Floats offset = to_floats (as_ints (get_pixels (scratch->pixels + y * STRIDE + x))) - first;
 
-      if (any_lives (offset * offset - MIN_DEVIATION * MIN_DEVIATION))
+      if (any_lives (offset * offset - min_deviation * min_deviation))
         return false;
     }
   }
@@ -118,7 +117,7 @@ score_first_stage (Cascade cascade, Window w, Floats norms)
 }
 
 INLINE void
-run_first_stage (SCRATCH Scratch *scratch, Tile tile, Cascade cascade)
+run_first_stage (SCRATCH Scratch *scratch, Tile tile, Cascade cascade, float min_deviation)
 {
   Stage stage = cascade.stages[0];
 
@@ -127,7 +126,8 @@ run_first_stage (SCRATCH Scratch *scratch, Tile tile, Cascade cascade)
     Floats norms = DEAD;
 
     if (is_used (tile, slot)) {
-      norms = LBP ? (Floats) 1 : haar_norms (inner_sum (w), as_uints (get_norms (scratch, slot)));
+      norms = LBP ? (Floats) 1
+                  : haar_norms (inner_sum (w), as_uints (get_norms (scratch, slot)), min_deviation);
       norms = slot % SLOTS_PER_ROW * LANES + lane_numbers () < tile.columns ? norms : (Floats) DEAD;
     }
     if (any_lives (norms)) {
@@ -321,7 +321,8 @@ report (
 kernel void
 search (global uchar *luma, int offset, int stride, global const Tile *tiles, int n_tiles,
     global const uint *taps, global const Stage *stages, global const int *trees,
-    global const Node *nodes, global uint *results, uint capacity, global Scratch *scratches)
+    global const Node *nodes, float min_deviation, global uint *results, uint capacity,
+    global Scratch *scratches)
 {
 #if LOCAL_SCRATCH
   local Scratch local_scratch;
@@ -339,7 +340,7 @@ search (global uchar *luma, int offset, int stride, global const Tile *tiles, in
 
     shrink (scratch, tile, picture, taps);
     /* Only a lone worker can leave a tile early without asking the others. */
-    if (GROUP == 1 && !LBP && is_flat (scratch, tile)) {
+    if (GROUP == 1 && !LBP && is_flat (scratch, tile, min_deviation)) {
       for (int y = 0; y < tile.rows; y++)
         row_ends[number * ROWS + y] = ROW_VISITS_NEXT;
       continue;
@@ -350,7 +351,7 @@ search (global uchar *luma, int offset, int stride, global const Tile *tiles, in
     if (TILTED)
       integrate_tilted (scratch, tile);
 
-    run_first_stage (scratch, tile, cascade);
+    run_first_stage (scratch, tile, cascade, min_deviation);
     skip_windows (scratch, tile, row_ends + number * ROWS);
 
     int count = close_gaps (scratch, tile.rows * SLOTS_PER_ROW, 1);

@@ -117,6 +117,32 @@ def test_a_leaning_head_is_hidden(angle):
         assert not is_hidden(run("clfaceblur max-tilt=0", frame), face)
 
 
+@pytest.mark.parametrize(
+    "size, angle, contrast", [(32, 0, 1), (44, 0, 1), (80, 30, 1), (80, -45, 1), (160, 0, 0.15)]
+)
+def test_a_face_that_is_too_small_or_faint_for_the_detector_is_hidden(size, angle, contrast):
+    rgb, face = portrait(size, angle=angle)
+    frame = from_rgb(np.uint8(GREY + (rgb - float(GREY)) * contrast), "GRAY8")
+    assert run(DETECT, frame).rois == []
+    assert (run("clfaceblur method=fill", frame).array[face] == 0).all()
+
+
+@pytest.mark.one_tuning
+def test_more_suspects_than_are_searched_at_once():
+    """Their hits count alike, wherever they come in the order."""
+    count, side = 30, 48
+    head = portrait(40, side // 2, side // 2, frame=(side, side))[0]
+    frame = from_rgb(np.tile(head, (count, count, 1)), "GRAY8")
+    out = run("clfaceblur max-tilt=0 max-size-width=30 method=fill margin=0", frame)
+    assert (out.array[side // 2 :: side, side // 2 :: side] == 0).all()
+
+
+@pytest.mark.one_tuning
+def test_min_stddev_leaves_out_tilted_faces_too():
+    frame = from_rgb(portrait(200, 300, 140, 40)[0], "GRAY8")
+    assert_close(run("clfaceblur min-stddev=100", frame), frame)
+
+
 @pytest.mark.parametrize("place", [(40, 44), (440, 262)])
 def test_a_face_in_a_corner_is_hidden(place):
     rgb, face = portrait(160, *place, frame=(481, 301))
@@ -215,8 +241,24 @@ def test_a_cascade_finds_no_face_in_a_clip_afterwards(kind, clip, extra_data):
 
 
 @pytest.mark.one_tuning
-def test_a_group_that_looks_like_a_face_is_not_hidden_whole(extra_data):
-    frame = from_rgb(read_rgb(extra_data / "photos" / "scene-1080p.jpg"), "I420")
+@pytest.mark.parametrize(
+    "clip", ["face-demographics", pytest.param("head-pose", marks=pytest.mark.full)]
+)
+def test_a_cascade_hides_every_face_that_the_model_finds_in_a_clip(clip, extra_data):
+    [path] = extra_data.glob(f"video/{clip}*")
+    frames = clip_frames(path)
+    found = run(f"{DETECT} {detector('model')}", frames)
+    assert sum(len(out.rois) for out in found) >= 2 * len(frames)
+    for given, hidden in zip(found, run("clfaceblur method=fill", frames)):
+        for x, y, width, height in boxes_of(given):
+            assert (hidden["Y"][y : y + height, x : x + width] == 16).mean() > 0.9
+
+
+@pytest.mark.one_tuning
+@pytest.mark.parametrize("size", [(640, 480), (1920, 1080)])
+def test_a_group_that_looks_like_a_face_is_not_hidden_whole(size, extra_data):
+    rgb = read_rgb(extra_data / "photos" / "scene-1080p.jpg")
+    frame = from_rgb(cv2.resize(rgb, size, interpolation=cv2.INTER_AREA), "GRAY8")
     assert (run("clfaceblur", frame)["Y"] != frame["Y"]).mean() < 0.5
 
 

@@ -89,6 +89,16 @@ def test_formats(format):
     assert_close(out, frame)
 
 
+def test_faint_faces_count_alike_in_limited_and_full_range():
+    """Both limits on contrast apply to the grey that facedetect would make of the frame."""
+    rgb = np.uint8(128 + (RGB - 128.0) * 0.2)
+    grey, yuv = from_rgb(rgb, "GRAY8"), from_rgb(rgb, "NV12")
+    launch = f"clfacedetect display=false min-neighbors=0 min-stddev={int(grey.array.std())}"
+    full, limited, squeezed = (len(run(launch, f).rois) for f in (grey, yuv, Frame.of(yuv["Y"])))
+    assert squeezed == 0
+    assert abs(limited - full) < 0.2 * full
+
+
 @pytest.mark.one_tuning
 @pytest.mark.parametrize(
     "updates, counts",
