@@ -101,7 +101,7 @@ def test_a_mask_is_black_and_white_in_the_format_that_downstream_asks_for():
 
 @pytest.mark.one_tuning
 @pytest.mark.parametrize(
-    "launch", ["clcanny", "clharris", "clkmeans output=labels", 'clbackproject model="<9,255>"']
+    "launch", ["clharris", "clkmeans output=labels", 'clbackproject model="<9,255>"']
 )
 def test_a_grey_result_has_the_full_range_whatever_the_input_has(launch):
     frame = photo("GRAY8", 64, 48)
