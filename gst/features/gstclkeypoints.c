@@ -91,28 +91,45 @@ gst_cl_keypoints_choose (const GstCLList *found, guint max_features)
   return g_array_set_size (chosen, MIN (n_kept, limit));
 }
 
-/* Each layer goes from the top down, so that neighbours find their pixels in the cache. */
+/* Keypoints go to the device by octave, layer and tile, so that neighbours find their
+ * pixels in the cache. */
+#define LAYERS 4
+#define TILES_ALONG 16
+#define TILES (TILES_ALONG * TILES_ALONG)
+
+static guint
+group_of (const GstCLKeypoint *keypoint, GstCLPoint tiles_per_pixel)
+{
+  guint layer = (guint8) (keypoint->octave + 1) * LAYERS + (keypoint->octave >> 8) % LAYERS;
+  guint row = (guint) (keypoint->y * tiles_per_pixel.y);
+  guint column = (guint) (keypoint->x * tiles_per_pixel.x);
+
+  return layer * TILES + (row * TILES_ALONG + column) % TILES;
+}
+
 void
 gst_cl_keypoints_send (GstCLJob *job, const GArray *keypoints, GstCLKeypointBatch *batch)
 {
   const GstCLKeypoint *all = (const GstCLKeypoint *) keypoints->data;
-  guint count = keypoints->len;
-  g_autofree guint64 *keys = g_new (guint64, count);
+  const GstCLFormat *format = gst_cl_job_get_input_format (job, 0);
+  GstCLPoint tiles_per_pixel = { (gfloat) TILES_ALONG / format->width,
+    (gfloat) TILES_ALONG / format->height };
+  guint count = keypoints->len, starts[GST_CL_MAX_OCTAVES * LAYERS * TILES + 1] = { 0 };
   g_autofree GstCLKeypoint *sorted = g_new (GstCLKeypoint, count);
 
-  *batch = (GstCLKeypointBatch){
-    gst_cl_keypoints_new_values (job, keypoints, sizeof *all / sizeof (gfloat)), count
-  };
+  batch->storage = gst_cl_keypoints_new_values (job, count, sizeof *all / sizeof (gfloat));
+  batch->count = count;
+  for (guint i = 0; i < count; i++)
+    starts[group_of (&all[i], tiles_per_pixel) + 1]++;
+  for (gsize i = 1; i < G_N_ELEMENTS (starts); i++)
+    starts[i] += starts[i - 1];
+  for (gsize i = 0; i <= GST_CL_MAX_OCTAVES; i++)
+    batch->starts[i] = starts[i * LAYERS * TILES];
   for (guint i = 0; i < count; i++) {
-    guint32 level = GUINT16_SWAP_LE_BE (all[i].octave & 0xffff);
+    GstCLKeypoint *copy = &sorted[starts[group_of (&all[i], tiles_per_pixel)]++];
 
-    keys[i] = (guint64) (level << 16 | (guint) all[i].y) << 32 | i;
-    batch->per_octave[all[i].octave & 0xff]++;
-  }
-  gst_cl_sort (keys, count);
-  for (guint i = 0; i < count; i++) {
-    sorted[i] = all[(guint32) keys[i]];
-    sorted[i].descriptor.first = (guint32) keys[i];
+    *copy = all[i];
+    copy->descriptor.first = i;
   }
   gst_cl_job_write (job, batch->storage, 0, sorted, count * sizeof *sorted);
   // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): Clang 14 overlooks g_auto*
@@ -120,10 +137,9 @@ gst_cl_keypoints_send (GstCLJob *job, const GArray *keypoints, GstCLKeypointBatc
 
 /* The room goes up in steps, so that a count that creeps up does not allocate for every frame. */
 GstCLStorage *
-gst_cl_keypoints_new_values (GstCLJob *job, const GArray *keypoints, guint length)
+gst_cl_keypoints_new_values (GstCLJob *job, guint count, guint length)
 {
-  return gst_cl_job_scratch (
-      job, sizeof (gfloat) * length * GST_ROUND_UP_N (keypoints->len + 1, 1024));
+  return gst_cl_job_scratch (job, sizeof (gfloat) * length * GST_ROUND_UP_N (count + 1, 1024));
 }
 
 gfloat *

@@ -25,7 +25,6 @@
 #define MAX_ANGLES 18
 #define DESCRIPTOR_LENGTH 128
 
-#define MAX_OCTAVES 13
 #define ENLARGED_BLUR 1.0 /* a camera's own, after the picture is doubled */
 
 typedef struct {
@@ -44,7 +43,7 @@ static const GstCLProperty properties[] = {
 /* Its first octave is the picture at twice the size, which keypoints number -1. */
 typedef struct {
   gint n_octaves;
-  GstCLPlane blurs[MAX_OCTAVES][BLURS];
+  GstCLPlane blurs[GST_CL_MAX_OCTAVES][BLURS];
 } Pyramid;
 
 static void
@@ -117,28 +116,23 @@ static GstCLStorage *
 compute (
     GstCLJob *job, const gchar *name, const Pyramid *pyramid, const GArray *keypoints, guint length)
 {
-  GstCLStorage *values = gst_cl_keypoints_new_values (job, keypoints, length);
+  GstCLStorage *values = gst_cl_keypoints_new_values (job, keypoints->len, length);
   GstCLKeypointBatch batch;
-  gint start = 0;
 
   gst_cl_keypoints_send (job, keypoints, &batch);
-  for (gint number = 0; number <= G_MAXUINT8; number++) {
-    gint count = (gint) batch.per_octave[number];
-
-    if (count == 0)
-      continue;
-
+  for (gint octave = 0; octave < pyramid->n_octaves; octave++) {
+    gint start = (gint) batch.starts[octave], count = (gint) batch.starts[octave + 1] - start;
     GstCLKernel *kernel = gst_cl_kernel_new (job, "features/sift-describe.cl", name);
+
     gst_cl_kernel_set_lanes (kernel, 2, 8);
     for (gint i = 1; i <= LAYERS; i++)
-      gst_cl_kernel_add_input (kernel, &pyramid->blurs[(number + 1) & 0xff][i]);
+      gst_cl_kernel_add_input (kernel, &pyramid->blurs[octave][i]);
     gst_cl_kernel_add_read (kernel, batch.storage);
     gst_cl_kernel_add_int (kernel, start);
     gst_cl_kernel_add_write (kernel, values);
     if (gst_cl_job_get_device (job)->gpu_shapes)
       gst_cl_kernel_set_group (kernel, 8, 8);
     gst_cl_kernel_run_groups (kernel, count, 1);
-    start += count;
   }
   return values;
 }

@@ -16,8 +16,20 @@
 #include "gstclkeypoints.h"
 #include "gstclroomy.h"
 
-#define KERNELS "features/surf.cl"
+#define FIND_KERNELS "features/surf-find.cl"
+#define DESCRIBE_KERNELS "features/surf-describe.cl"
+
+/* As in the kernels. */
 #define FILTERS 4
+#define CELLS 16
+#define CELL_TERMS 4
+
+/* The cells of a descriptor fill a CPU's vector. */
+#define CPU_LANES CELLS
+
+/* The descriptors that a work-group makes. */
+#define GPU_KEYPOINTS 8
+#define CPU_KEYPOINTS 256
 
 typedef struct {
   guint max_features, octaves;
@@ -34,6 +46,15 @@ static const GstCLProperty properties[] = {
   { NULL },
 };
 
+static GstCLKernel *
+new_kernel (GstCLJob *job, const gchar *file, const gchar *name, gint *lanes)
+{
+  GstCLKernel *kernel = gst_cl_kernel_new (job, file, name);
+
+  *lanes = gst_cl_kernel_set_lanes (kernel, 1, CPU_LANES);
+  return kernel;
+}
+
 static void
 search_octave (
     GstCLJob *job, const GstCLPlane *sums, const GstCLPlane *room, gint octave, GstCLList *found)
@@ -47,15 +68,15 @@ search_octave (
     return;
 
   GstCLPlane responses = gst_cl_plane_crop (room, 0, 0, columns, FILTERS * rows);
-  GstCLKernel *kernel = gst_cl_kernel_new (job, KERNELS, "respond");
+  gint lanes;
+  GstCLKernel *kernel = new_kernel (job, FIND_KERNELS, "respond", &lanes);
 
   gst_cl_kernel_add_input (kernel, sums);
   gst_cl_kernel_add_output (kernel, &responses);
   gst_cl_kernel_add_int (kernel, octave);
   gst_cl_kernel_run_spans (kernel, &responses);
 
-  kernel = gst_cl_kernel_new (job, KERNELS, "find");
-  gint lanes = gst_cl_kernel_set_lanes (kernel, 4, 16);
+  kernel = new_kernel (job, FIND_KERNELS, "find", &lanes);
   gst_cl_kernel_add_input (kernel, &responses);
   gst_cl_kernel_add_int (kernel, octave);
   gst_cl_kernel_add_float (kernel, settings->hessian_threshold);
@@ -63,44 +84,71 @@ search_octave (
   gst_cl_kernel_run_cells (kernel, gst_cl_cover (columns - 2 * step, lanes), 2 * (rows - 2));
 }
 
-static GstCLKernel *
-new_keypoint_kernel (GstCLJob *job, const gchar *name, const GstCLPlane *sums,
-    const GstCLKeypointBatch *batch, GstCLStorage *angles)
+/* There are only thousands, so small groups keep all units busy. */
+static void
+run_on_keypoints (GstCLJob *job, GstCLKernel *kernel, gint cells)
 {
-  GstCLKernel *kernel = gst_cl_kernel_new (job, KERNELS, name);
+  if (gst_cl_job_get_device (job)->gpu_shapes)
+    gst_cl_kernel_set_group (kernel, 32, 1);
+  gst_cl_kernel_set_tile (kernel, 64, 1);
+  gst_cl_kernel_run_cells (kernel, cells, 1);
+}
+
+static void
+orient (
+    GstCLJob *job, const GstCLPlane *sums, const GstCLKeypointBatch *batch, GstCLStorage *angles)
+{
+  gint lanes;
+  GstCLKernel *kernel = new_kernel (job, DESCRIBE_KERNELS, "orient", &lanes);
 
   gst_cl_kernel_add_input (kernel, sums);
   gst_cl_kernel_add_read (kernel, batch->storage);
   gst_cl_kernel_add_int (kernel, (gint) batch->count);
   gst_cl_kernel_add_write (kernel, angles);
+  run_on_keypoints (job, kernel, gst_cl_cover ((gint) batch->count, lanes));
+}
+
+static GstCLStorage *
+fill_descriptors (GstCLJob *job, const GstCLPlane *sums, const GstCLKeypointBatch *batch,
+    GstCLStorage *angles, guint length)
+{
+  GstCLStorage *descriptors = gst_cl_keypoints_new_values (job, batch->count, length);
+  gint lanes;
+  GstCLKernel *kernel = new_kernel (job, DESCRIBE_KERNELS, "describe", &lanes);
+
+  gst_cl_kernel_add_input (kernel, sums);
+  gst_cl_kernel_add_read (kernel, batch->storage);
+  gst_cl_kernel_add_int (kernel, (gint) batch->count);
+  gst_cl_kernel_add_read (kernel, angles);
+  gst_cl_kernel_add_write (kernel, descriptors);
+  gst_cl_kernel_add_int (kernel, length > CELLS * CELL_TERMS);
   if (gst_cl_job_get_device (job)->gpu_shapes)
-    gst_cl_kernel_set_group (kernel, 32, 1);
-  else
-    gst_cl_kernel_set_tile (kernel, 64, 1);
-  return kernel;
+    gst_cl_kernel_set_group (kernel, CELLS, GPU_KEYPOINTS);
+  gst_cl_kernel_set_tile (kernel, 1, CPU_KEYPOINTS);
+  gst_cl_kernel_run_cells (kernel, CELLS / lanes, (gint) batch->count);
+
+  kernel = new_kernel (job, DESCRIBE_KERNELS, "scale_to_unit", &lanes);
+  gst_cl_kernel_add_write (kernel, descriptors);
+  gst_cl_kernel_add_int (kernel, (gint) batch->count);
+  gst_cl_kernel_add_int (kernel, (gint) length / CELL_TERMS);
+  run_on_keypoints (job, kernel, (gint) batch->count);
+  return descriptors;
 }
 
 static void
 describe (GstCLJob *job, const Settings *settings, const GstCLPlane *sums, GArray *keypoints)
 {
-  guint length = settings->extended ? 128 : 64;
-  GstCLStorage *angles = gst_cl_keypoints_new_values (job, keypoints, 1);
-  GstCLStorage *descriptors = gst_cl_keypoints_new_values (job, keypoints, length);
+  guint length = CELLS * CELL_TERMS * (settings->extended ? 2 : 1);
+  GstCLStorage *angles = gst_cl_keypoints_new_values (job, keypoints->len, 1);
   GstCLKeypointBatch batch;
 
   gst_cl_keypoints_send (job, keypoints, &batch);
-  if (settings->upright) {
+  if (settings->upright)
     gst_cl_job_fill (job, angles, 0, 0, batch.count * sizeof (gfloat));
-  } else {
-    gst_cl_kernel_run_cells (
-        new_keypoint_kernel (job, "orient", sums, &batch, angles), (gint) batch.count, 1);
-  }
+  else
+    orient (job, sums, &batch, angles);
 
-  GstCLKernel *kernel = new_keypoint_kernel (job, "describe", sums, &batch, angles);
-  gst_cl_kernel_add_write (kernel, descriptors);
-  gst_cl_kernel_add_int (kernel, settings->extended);
-  gst_cl_kernel_run_cells (kernel, (gint) batch.count, 1);
-
+  GstCLStorage *descriptors = fill_descriptors (job, sums, &batch, angles, length);
   g_autofree gfloat *found = gst_cl_keypoints_read_values (job, keypoints, angles, 1);
 
   for (guint i = 0; i < keypoints->len; i++)

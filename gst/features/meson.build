@@ -13,5 +13,5 @@ endforeach
 if get_option('surf')
   sources += files('gstclsurf.c')
   elements += 'surf'
-  kernels += 'features/surf.cl'
+  kernels += ['features/surf-describe.cl', 'features/surf-find.cl']
 endif

@@ -32,7 +32,9 @@ low_bits (int count)
 INLINE uint
 lane_bits (Chars lanes)
 {
-#if NATIVE_VECTORS && defined(__AVX2__) && LANES == 32
+#if LANES == 1
+  return lanes != 0;
+#elif NATIVE_VECTORS && defined(__AVX2__) && LANES == 32
   return __builtin_ia32_pmovmskb256 (lanes);
 #elif NATIVE_VECTORS && defined(__SSE2__) && LANES == 16
   return __builtin_ia32_pmovmskb128 (lanes);
@@ -55,18 +57,4 @@ bits_above (Plane picture, int x, int y, int threshold)
 {
   fetch_early (row (picture, y + 1) + x);
   return x < picture.width ? lane_bits (load_span (picture, x, y) > (Bytes) (uchar) threshold) : 0;
-}
-
-/* 255 in each lane whose bit is set, and 0 in the others. */
-INLINE Bytes
-bit_lanes (uint bits)
-{
-  union {
-    Bytes vector;
-    uint quad[LANES / 4];
-  } all;
-
-  UNROLLED (i, LANES / 4)
-    all.quad[i] = (bits >> 4 * i & 15) * 0x00204081 & 0x01010101;
-  return (Bytes) 0 - all.vector;
 }

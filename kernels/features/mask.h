@@ -37,6 +37,20 @@ widened_word (Plane mask, int i, int y)
   return left_of_word (mask, i, y) | word_at (mask, i, y) | right_of_word (mask, i, y);
 }
 
+/* 255 in each lane whose bit is set, and 0 in the others. */
+INLINE Bytes
+bit_lanes (uint bits)
+{
+  union {
+    Bytes vector;
+    uint quad[LANES / 4];
+  } all;
+
+  UNROLLED (i, LANES / 4)
+    all.quad[i] = (bits >> 4 * i & 15) * 0x00204081 & 0x01010101;
+  return (Bytes) 0 - all.vector;
+}
+
 #if LANES == 32
 typedef uint SpanBits;
 #elif LANES == 16
