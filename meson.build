@@ -10,9 +10,14 @@ gnome = import('gnome')
 
 add_project_arguments(
   cc.get_supported_arguments('-Wno-unused-parameter', '-Wno-missing-field-initializers',
-    '-Wmissing-prototypes', '-Wshadow', '-ffp-contract=off'),
+    '-Wmissing-prototypes', '-Wshadow', '-ffp-contract=off', '-fno-plt',
+    '-fno-semantic-interposition'),
   '-DCL_TARGET_OPENCL_VERSION=120',
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
+  language: 'c')
+
+# Each frame passes through some hundred calls, on a GPU in a few microseconds.
+add_project_link_arguments(cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
   language: 'c')
 
 gst_version = '>= 1.22'

@@ -85,7 +85,7 @@ gst_cl_buffer_begin_access (GstBuffer *buffer, GstCLContext *context, GstMapFlag
 
   GPtrArray *events = gst_cl_event_list_new ();
 
-  if (!gst_cl_storage_collect_events (storage, NULL, write, events, error)) {
+  if (!gst_cl_storage_collect_events (storage, NULL, write, events, NULL, error)) {
     g_ptr_array_unref (events);
     return FALSE;
   }

@@ -3,7 +3,9 @@
 #include "gstcldebug.h"
 #include "gstcljob-private.h"
 
-#define MAX_UNMARKED_FRAMES 16
+/* Marking the end of a flight costs about as much as a launch, so quick frames share one. */
+#define FLIGHT_TIME (2 * G_TIME_SPAN_MILLISECOND)
+#define MAX_FLIGHT_LENGTH 32
 
 typedef struct {
   const gchar *label; /* interned */
@@ -77,17 +79,33 @@ choose_stream (GstCLJob *job)
   return gst_cl_stream_ref (job->own_stream ? job->own_stream : job->context->stream);
 }
 
+/* Flights grow only while they follow each other quickly, so that a slow device gets no backlog. */
+static void
+begin_flight (GstCLJob *job)
+{
+  GstCLFlight latest = job->flights[0];
+
+  memmove (job->flights, job->flights + 1, sizeof job->flights - sizeof latest);
+  job->flights[GST_CL_FRAMES_IN_FLIGHT - 1] = latest;
+  land (job, &job->flights[0]);
+
+  gint64 now = g_get_monotonic_time ();
+
+  job->flight_length = now - job->flight_start < FLIGHT_TIME
+      ? MIN (job->flight_length + 1, MAX_FLIGHT_LENGTH)
+      : job->flight_length / 2;
+  job->flight_start = now;
+}
+
 void
 gst_cl_job_begin_commands (GstCLJob *job)
 {
   GstCLStream *stream = choose_stream (job);
-  GstCLFlight latest = job->flights[0];
 
-  if (!job->unmarked_frames) {
-    memmove (job->flights, job->flights + 1, sizeof job->flights - sizeof latest);
-    job->flights[GST_CL_FRAMES_IN_FLIGHT - 1] = latest;
-    land (job, &job->flights[0]);
-  }
+  if (!job->after)
+    job->after = gst_cl_event_list_new ();
+  if (!job->unmarked_frames)
+    begin_flight (job);
 
   /* Only the queue orders the uses of the job's own buffers. */
   if (stream != job->stream)
@@ -96,7 +114,7 @@ gst_cl_job_begin_commands (GstCLJob *job)
   job->stream = stream;
 }
 
-/* Events cost time on a GPU, so a command gets one only if it is @marked or a storage wants it. */
+/* Events cost time, so a command gets one only if it is @marked or a storage wants it. */
 static void
 enqueue (GstCLJob *job, const GstCLCommand *command, gboolean marked)
 {
@@ -104,21 +122,22 @@ enqueue (GstCLJob *job, const GstCLCommand *command, gboolean marked)
     return;
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&job->stream->enqueueing);
-  g_autoptr (GPtrArray) after = gst_cl_event_list_new ();
+  GPtrArray *after = job->after;
   GstCLFlight *flight = &job->flights[0];
   cl_command_queue queue = job->stream->compute;
   cl_event event = NULL;
 
   for (const GstCLUse *use = command->uses; use < command->uses + command->n_uses; use++) {
-    if (!gst_cl_storage_is_private (use->storage)) {
-      if (!gst_cl_storage_collect_events (use->storage, queue, use->write, after, &job->error))
-        return;
-      marked |= gst_cl_storage_wants_event (use->storage);
-    }
+    if (!job->error && !gst_cl_storage_is_private (use->storage))
+      gst_cl_storage_collect_events (use->storage, queue, use->write, after, &marked, &job->error);
   }
-  cl_int status = command->enqueue (command->data, queue, after->len, gst_cl_event_list_get (after),
-      marked || job->stream->profiled ? &event : NULL);
-  if (!gst_cl_check (status, command->call, &job->error))
+  if (!job->error)
+    gst_cl_check (command->enqueue (command->data, queue, after->len, gst_cl_event_list_get (after),
+                      marked || job->stream->profiled ? &event : NULL),
+        command->call, &job->error);
+  if (after->len)
+    g_ptr_array_set_size (after, 0);
+  if (job->error)
     return;
 
   for (const GstCLUse *use = command->uses; use < command->uses + command->n_uses; use++) {
@@ -153,6 +172,16 @@ flush (GstCLJob *job)
     clFinish (job->stream->compute);
 }
 
+static gboolean
+must_end_flight (const GstCLJob *job)
+{
+  gboolean must = job->unmarked_frames + 1 >= job->flight_length;
+
+  for (guint i = 0; i < job->n_inputs; i++)
+    must |= job->inputs[i].loan != NULL;
+  return must;
+}
+
 cl_event
 gst_cl_job_end_commands (GstCLJob *job)
 {
@@ -160,8 +189,7 @@ gst_cl_job_end_commands (GstCLJob *job)
 
   if (!job->busy)
     return NULL;
-  if (!*done && !job->error &&
-      (job->context->device->shared_memory || job->unmarked_frames == MAX_UNMARKED_FRAMES))
+  if (!*done && !job->error && must_end_flight (job))
     GST_CL_CALL (&job->error, clEnqueueMarkerWithWaitList, job->stream->compute, 0, NULL, done);
   if (*done || job->awaited || job->error)
     flush (job);
@@ -175,6 +203,7 @@ gst_cl_job_clear_commands (GstCLJob *job)
 {
   land_all (job);
   g_clear_error (&job->error);
+  g_clear_pointer (&job->after, g_ptr_array_unref);
   g_clear_pointer (&job->readback, gst_cl_storage_free);
   g_clear_pointer (&job->stream, gst_cl_stream_unref);
   g_clear_pointer (&job->own_stream, gst_cl_stream_unref);

@@ -25,48 +25,52 @@ get_extent (const GstCLPlane *plane, gint stride)
   return (Extent){ MIN (last_row, 0), MAX (last_row, 0) + gst_cl_plane_get_row_size (plane) };
 }
 
-static void
-get_layout (const GstCLInput *input, GstVideoInfo *layout)
+/* Where a buffer's planes lie: as its meta says, or else as usual. */
+typedef struct {
+  const GstVideoMeta *meta;
+  const gsize *offset;
+  const gint *stride;
+} Layout;
+
+static Layout
+get_layout (const GstCLInput *input)
 {
   const GstVideoMeta *meta = gst_buffer_get_video_meta (input->buffer);
+  const GstVideoInfo *usual = &input->plain.layout;
 
-  *layout = input->plain.layout;
-  for (guint i = 0; meta && i < GST_VIDEO_INFO_N_PLANES (layout); i++) {
-    layout->offset[i] = meta->offset[i];
-    layout->stride[i] = meta->stride[i];
-  }
+  return meta ? (Layout){ meta, meta->offset, meta->stride }
+              : (Layout){ NULL, usual->offset, usual->stride };
 }
 
 gboolean
 gst_cl_input_has_default_layout (const GstCLInput *input)
 {
   const GstVideoInfo *usual = &input->plain.layout;
-  GstVideoInfo actual;
+  Layout actual = get_layout (input);
+  gboolean same = TRUE;
 
-  get_layout (input, &actual);
-  return memcmp (actual.offset, usual->offset, sizeof actual.offset) == 0 &&
-      memcmp (actual.stride, usual->stride, sizeof actual.stride) == 0;
+  for (gint i = 0; i < input->plain.image.n_planes; i++)
+    same &= actual.offset[i] == usual->offset[i] && actual.stride[i] == usual->stride[i];
+  return same;
 }
 
 static gboolean
-check_buffer (const GstCLInput *input, GError **error)
+check_buffer (const GstCLInput *input, const Layout *layout, GError **error)
 {
-  const GstVideoMeta *meta = gst_buffer_get_video_meta (input->buffer);
+  const GstVideoMeta *meta = layout->meta;
+  const GstVideoInfo *usual = &input->plain.layout;
   const GstCLImage *image = &input->plain.image;
   gsize size = gst_buffer_get_size (input->buffer);
-  GstVideoInfo layout;
-
-  get_layout (input, &layout);
   gboolean fits = size <= G_MAXINT &&
-      (meta ? meta->format == layout.finfo->format && meta->width >= (guint) layout.width &&
-                  meta->height >= (guint) layout.height
-            : size >= layout.size);
+      (meta ? meta->format == usual->finfo->format && meta->width >= (guint) usual->width &&
+                  meta->height >= (guint) usual->height
+            : size >= usual->size);
 
   for (gint i = 0; fits && i < image->n_planes; i++) {
-    Extent extent = get_extent (&image->planes[i], layout.stride[i]);
-    gint64 offset = (gint64) MIN (layout.offset[i], size);
+    Extent extent = get_extent (&image->planes[i], layout->stride[i]);
+    gint64 offset = (gint64) MIN (layout->offset[i], size);
 
-    fits = ABS ((gint64) layout.stride[i]) >= gst_cl_plane_get_row_size (&image->planes[i]) &&
+    fits = ABS ((gint64) layout->stride[i]) >= gst_cl_plane_get_row_size (&image->planes[i]) &&
         offset + extent.start >= 0 && offset + extent.end <= (gint64) size;
   }
   if (!fits)
@@ -88,11 +92,10 @@ gboolean
 gst_cl_job_view_input (GstCLJob *job, const GstCLInput *input, gboolean write, GstCLImage *image)
 {
   GstCLImage view = input->plain.image;
-  GstVideoInfo layout;
+  Layout layout = get_layout (input);
 
-  if (job->error || !check_buffer (input, &job->error))
+  if (job->error || !check_buffer (input, &layout, &job->error))
     return FALSE;
-  get_layout (input, &layout);
   for (gint i = 0; i < view.n_planes; i++) {
     GstCLPlane *plane = &view.planes[i];
     guint index, n_memories;

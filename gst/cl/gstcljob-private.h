@@ -52,6 +52,9 @@ struct _GstCLJob {
   GstCLFlight flights[GST_CL_FRAMES_IN_FLIGHT]; /* this frame's first, then from old to new */
   gboolean busy; /* commands have been enqueued since the last wait */
   guint unmarked_frames; /* in the first flight, which goes on until an event marks its end */
+  guint flight_length; /* in frames, after which an event does so in any case */
+  gint64 flight_start;
+  GPtrArray *after; /* the events that the next command waits for */
   gboolean awaited; /* one of them has an event, so they have to be sent off */
   GstCLStorage *readback;
 
@@ -82,8 +85,10 @@ struct _GstCLJob {
 
   /* gstclkernel.c */
   GHashTable *sources;
-  GPtrArray *kernels;
   GstCLKernel *spare_kernel;
+
+  /* gstclvariant.c */
+  GPtrArray *variants;
 };
 
 /* gstcljob.c */
@@ -123,8 +128,8 @@ void gst_cl_job_enqueue (GstCLJob *job, const GstCLCommand *command);
 
 void gst_cl_job_begin_commands (GstCLJob *job);
 
-/* Sends the commands off. On a shared-memory device, returns the event of their end, or NULL if
- * they are over. */
+/* Sends the commands off. If an input is on loan, returns the event of their end, or NULL if they
+ * are over. */
 cl_event gst_cl_job_end_commands (GstCLJob *job);
 
 /* Waits for all frames. */

@@ -2,7 +2,7 @@
 #include "gstclkernel.h"
 
 #include "gstcljob-private.h"
-#include "gstclprogram.h"
+#include "gstclvariant.h"
 
 #define MAX_ARGUMENTS 48
 #define MAX_VALUE_SIZE 64
@@ -32,41 +32,24 @@ struct _GstCLKernel {
   guint n_arguments, n_uses;
 
   /* These are not cleared for the next launch. */
-  GString *options;
+  GstCLConstants *constants;
   GstCLUse uses[MAX_ARGUMENTS];
   Argument arguments[MAX_ARGUMENTS];
 };
-
-/* A cl_kernel holds its arguments, so each job has its own. */
-typedef struct {
-  cl_kernel handle;
-  gsize max_group_size;
-  gchar *key;
-} Built;
-
-static void
-free_built (gpointer data)
-{
-  Built *built = data;
-
-  g_clear_pointer (&built->handle, clReleaseKernel);
-  g_free (built->key);
-  g_free (built);
-}
 
 static GstCLKernel *
 new_kernel (void)
 {
   GstCLKernel *self = g_new (GstCLKernel, 1);
 
-  self->options = g_string_new (NULL);
+  self->constants = g_byte_array_new ();
   return self;
 }
 
 static void
 free_kernel (GstCLKernel *self)
 {
-  g_string_free (self->options, TRUE);
+  g_byte_array_unref (self->constants);
   g_free (self);
 }
 
@@ -82,7 +65,7 @@ void
 gst_cl_job_clear_kernels (GstCLJob *job)
 {
   g_clear_pointer (&job->spare_kernel, free_kernel);
-  g_clear_pointer (&job->kernels, g_ptr_array_unref);
+  g_clear_pointer (&job->variants, g_ptr_array_unref);
   g_clear_pointer (&job->sources, g_hash_table_unref);
 }
 
@@ -92,11 +75,11 @@ gst_cl_kernel_new_from_source (GstCLJob *job, const GstCLSource *source, const g
   GstCLKernel *self = job->spare_kernel ? g_steal_pointer (&job->spare_kernel) : new_kernel ();
   gboolean gpu = job->context->device->gpu_shapes;
 
-  memset (self, 0, offsetof (GstCLKernel, options));
+  memset (self, 0, offsetof (GstCLKernel, constants));
   self->job = job;
   self->source = source;
   self->name = name;
-  g_string_assign (self->options, "-cl-std=CL1.2 -w"); /* PoCL would count warnings on stderr */
+  g_byte_array_set_size (self->constants, 0);
   self->alignment = MAX_ALIGNMENT;
   gst_cl_kernel_set_lanes (self, 4, 16);
   gst_cl_kernel_set_group (self, gpu ? 32 : 1, gpu ? 8 : 1);
@@ -121,32 +104,13 @@ gst_cl_kernel_new (GstCLJob *job, const gchar *file, const gchar *name)
 void
 gst_cl_kernel_define (GstCLKernel *self, const gchar *name, gint value)
 {
-  gst_cl_kernel_define_list (self, name, &value, 1);
-}
-
-/* This runs for every launch, where printf would take longer than the driver. */
-static void
-append_digits (GString *text, guint32 value)
-{
-  guint32 place = 1;
-
-  while (value / place >= 10)
-    place *= 10;
-  for (; place > 0; place /= 10)
-    g_string_append_c (text, (gchar) ('0' + value / place % 10));
+  gst_cl_constants_add (self->constants, name, &value, 1);
 }
 
 void
 gst_cl_kernel_define_list (GstCLKernel *self, const gchar *name, const gint *values, guint n_values)
 {
-  g_string_append (self->options, " -D");
-  g_string_append (self->options, name);
-  for (guint i = 0; i < n_values; i++) {
-    g_string_append_c (self->options, i ? ',' : '=');
-    if (values[i] < 0)
-      g_string_append_c (self->options, '-');
-    append_digits (self->options, ABS ((gint64) values[i]));
-  }
+  gst_cl_constants_add (self->constants, name, values, n_values);
 }
 
 gint
@@ -240,7 +204,7 @@ add_plane (GstCLKernel *self, const GstCLPlane *plane, gboolean write)
   cl_int8 shape = { { plane->offset, plane->stride, plane->width, plane->height,
       plane->channels } };
 
-  while ((plane->offset | plane->stride) % self->alignment)
+  while ((plane->offset | plane->stride) & (self->alignment - 1))
     self->alignment /= 4;
   add_storage (self, plane->storage, write);
   add_argument (self, &shape, sizeof shape);
@@ -274,73 +238,25 @@ gst_cl_kernel_set_tile (GstCLKernel *self, gint columns, gint rows)
   self->tile[1] = rows;
 }
 
-static Built *
-create (GstCLKernel *self)
-{
-  GstCLJob *job = self->job;
-  cl_program program =
-      gst_cl_program_get (job->context, self->source, self->options->str, &job->error);
-  cl_int status;
-
-  if (!program)
-    return NULL;
-
-  Built *built = g_new0 (Built, 1);
-  built->handle = clCreateKernel (program, self->name, &status);
-  if (gst_cl_check (status, "clCreateKernel", &job->error) &&
-      GST_CL_CALL (&job->error, clGetKernelWorkGroupInfo, built->handle, job->context->device->id,
-          CL_KERNEL_WORK_GROUP_SIZE, sizeof (gsize), &built->max_group_size, NULL))
-    return built;
-
-  g_prefix_error (&job->error, "Kernel %s of %s: ", self->name, self->source->name);
-  free_built (built);
-  return NULL;
-}
-
-static void
-complete_options (GstCLKernel *self)
+static const GstCLConstants *
+complete_constants (GstCLKernel *self)
 {
   const GstCLDevice *device = self->job->context->device;
 
-  if (self->source->is_users) {
-    g_string_append (self->options, " -cl-kernel-arg-info");
-    if (!self->source->has_includes)
-      return;
+  if (!self->source->is_users || self->source->has_includes) {
+    gst_cl_kernel_define (self, "GPU", device->gpu_shapes);
+    gst_cl_kernel_define (self, "NATIVE_VECTORS", device->native_vectors);
+    gst_cl_kernel_define (self, "LANES", self->lanes);
+    /* Native vectors load from anywhere, so one program serves all layouts. */
+    gst_cl_kernel_define (self, "ALIGNMENT", device->native_vectors ? 1 : self->alignment);
   }
-  gst_cl_kernel_define (self, "GPU", device->gpu_shapes);
-  gst_cl_kernel_define (self, "NATIVE_VECTORS", device->native_vectors);
-  gst_cl_kernel_define (self, "LANES", self->lanes);
-  /* Native vectors load from anywhere, so one program serves all layouts. */
-  gst_cl_kernel_define (self, "ALIGNMENT", device->native_vectors ? 1 : self->alignment);
+  return self->constants;
 }
 
-static const Built *
+static const GstCLVariant *
 build (GstCLKernel *self)
 {
-  GstCLJob *job = self->job;
-
-  if (job->error)
-    return NULL;
-  complete_options (self);
-  if (!job->kernels)
-    job->kernels = g_ptr_array_new_with_free_func (free_built);
-
-  /* Comparing with a job's few kernels is quicker than hashing so long a key. */
-  g_autofree gchar *key =
-      g_strconcat (self->name, " ", self->source->digest, self->options->str, NULL);
-  for (guint i = job->kernels->len; i-- > 0;) {
-    const Built *built = job->kernels->pdata[i];
-
-    if (g_str_equal (built->key, key))
-      return built;
-  }
-
-  Built *built = create (self);
-  if (built) {
-    built->key = g_steal_pointer (&key);
-    g_ptr_array_add (job->kernels, built);
-  }
-  return built;
+  return gst_cl_job_get_variant (self->job, self->source, self->name, complete_constants (self));
 }
 
 void
@@ -353,12 +269,8 @@ gst_cl_kernel_prepare (GstCLKernel *self)
 cl_program
 gst_cl_kernel_build_program (GstCLKernel *self)
 {
-  GstCLJob *job = self->job;
-  cl_program program = NULL;
+  cl_program program = gst_cl_job_get_program (self->job, self->source, complete_constants (self));
 
-  complete_options (self);
-  if (!job->error)
-    program = gst_cl_program_get (job->context, self->source, self->options->str, &job->error);
   end_kernel (self);
   return program;
 }
@@ -390,13 +302,13 @@ static void
 launch (GstCLKernel *self, gint columns, gint rows, gboolean of_groups)
 {
   GstCLJob *job = self->job;
-  const Built *built = columns > 0 && rows > 0 ? build (self) : NULL;
+  const GstCLVariant *variant = columns > 0 && rows > 0 ? build (self) : NULL;
 
-  if (built) {
+  if (variant) {
     const gsize counts[] = { columns, rows };
 
-    self->handle = built->handle;
-    fit_group (self->group, job->context->device, built->max_group_size);
+    self->handle = variant->handle;
+    fit_group (self->group, job->context->device, variant->max_group_size);
     for (gint i = 0; i < 2; i++)
       self->extent[i] =
           self->group[i] * (of_groups ? counts[i] : (counts[i] - 1) / self->group[i] + 1);

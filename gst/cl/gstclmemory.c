@@ -210,7 +210,7 @@ gst_cl_memory_wait (GstMemory *memory, GError **error)
   GstCLStorage *storage = gst_cl_memory_get_storage (memory, context);
   g_autoptr (GPtrArray) events = gst_cl_event_list_new ();
 
-  if (storage && !gst_cl_storage_collect_events (storage, NULL, FALSE, events, error))
+  if (storage && !gst_cl_storage_collect_events (storage, NULL, FALSE, events, NULL, error))
     return FALSE;
   return events->len == 0 || gst_cl_event_wait (context->device, events->pdata[0], error);
 }

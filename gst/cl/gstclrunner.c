@@ -79,7 +79,8 @@ edit_settings (GstCLRunner *self)
 {
   g_autoptr (GstCLSettings) old = self->latest;
 
-  return self->latest = gst_cl_settings_copy (old);
+  g_atomic_pointer_set (&self->latest, gst_cl_settings_copy (old));
+  return self->latest;
 }
 
 static void
@@ -139,13 +140,14 @@ gst_cl_runner_update (GstCLRunner *self)
   g_autoptr (GstCLSettings) old = NULL;
   GstCLFormat wanted;
 
+  if (g_atomic_pointer_get (&self->latest) == self->current)
+    return FALSE;
+
   g_mutex_lock (&self->lock);
   old = self->current;
   self->current = gst_cl_settings_ref (self->latest);
   g_mutex_unlock (&self->lock);
 
-  if (old == self->current)
-    return FALSE;
   self->prepared = FALSE;
   return self->inputs->len && describe (self, self->inputs, &wanted, NULL) &&
       (!gst_cl_format_is_equal (&wanted, &self->described) ||

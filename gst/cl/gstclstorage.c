@@ -264,9 +264,7 @@ gst_cl_storage_get_stream (GstCLStorage *self)
 gboolean
 gst_cl_storage_meets_host (GstCLStorage *self)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-
-  return self->meets_host;
+  return g_atomic_int_get (&self->meets_host);
 }
 
 void
@@ -288,7 +286,7 @@ gst_cl_storage_map (GstCLStorage *self, gboolean write, GError **error)
   if (move_to_host (self, write, error)) {
     host = self->host;
     self->host_users++;
-    self->meets_host = TRUE;
+    g_atomic_int_set (&self->meets_host, TRUE);
     self->author_for_host = self->author;
     gst_cl_event_replace (&transfer, self->transfer);
   }
@@ -325,20 +323,15 @@ gst_cl_storage_acquire (GstCLStorage *self, GstCLStream *stream, gboolean write,
 }
 
 gboolean
-gst_cl_storage_collect_events (
-    GstCLStorage *self, cl_command_queue queue, gboolean write, GPtrArray *events, GError **error)
+gst_cl_storage_collect_events (GstCLStorage *self, cl_command_queue queue, gboolean write,
+    GPtrArray *events, gboolean *wants_event, GError **error)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  gboolean collected = gst_cl_fences_collect (self->fences, queue, write, events, error);
 
-  return gst_cl_fences_collect (self->fences, queue, write, events, error);
-}
-
-gboolean
-gst_cl_storage_wants_event (GstCLStorage *self)
-{
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-
-  return is_shared (self) || gst_cl_fences_are_contended (self->fences);
+  if (wants_event)
+    *wants_event |= gst_cl_fences_are_contended (self->fences);
+  return collected;
 }
 
 void

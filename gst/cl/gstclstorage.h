@@ -45,10 +45,10 @@ gboolean gst_cl_storage_acquire (
 /* The buffer of an acquired storage. */
 cl_mem gst_cl_storage_get_handle (const GstCLStorage *self);
 
-/* These three order commands, as in gstclfences.h. */
-gboolean gst_cl_storage_collect_events (
-    GstCLStorage *self, cl_command_queue queue, gboolean write, GPtrArray *events, GError **error);
-gboolean gst_cl_storage_wants_event (GstCLStorage *self);
+/* These two order commands, as in gstclfences.h. @wants_event, which may be NULL, is set if the
+ * command had better come with its event. */
+gboolean gst_cl_storage_collect_events (GstCLStorage *self, cl_command_queue queue, gboolean write,
+    GPtrArray *events, gboolean *wants_event, GError **error);
 void gst_cl_storage_record (
     GstCLStorage *self, cl_command_queue queue, gboolean write, cl_event event);
 

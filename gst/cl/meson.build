@@ -35,6 +35,7 @@ library_sources = files(
   'gstclstorage.c',
   'gstclstream.c',
   'gstcltexture.c',
+  'gstclvariant.c',
 )
 # Bindings get what an application needs to choose a device and to read results.
 bound_headers = files('gstclcontext.h', 'gstcldevice.h', 'gstclmemory.h', 'gstclresultmeta.h')

@@ -175,6 +175,35 @@ GST_START_TEST (kernels_run_on_the_given_queue)
 }
 GST_END_TEST
 
+static gint is_open;
+
+static gpointer
+open_gate_later (gpointer gate)
+{
+  g_usleep (PAUSE);
+  g_atomic_int_set (&is_open, TRUE);
+  open_gate (gate);
+  return NULL;
+}
+
+GST_START_TEST (a_slow_device_gets_no_backlog)
+{
+  g_autoptr (GstBuffer) frame = gst_harness_push_and_pull (blur, new_flat (7));
+  GstHarness *second = new_harness ("clgaussian");
+  gint ahead = 0;
+
+  gst_buffer_unref (gst_harness_push_and_pull (second, gst_buffer_ref (frame)));
+
+  GThread *opener = g_thread_new (NULL, open_gate_later, close_gate (given_queue));
+
+  for (; !g_atomic_int_get (&is_open); ahead++)
+    gst_buffer_unref (gst_harness_push_and_pull (second, gst_buffer_ref (frame)));
+  g_thread_join (opener);
+  gst_harness_teardown (second);
+  fail_unless (ahead <= 8, "%d frames were queued", ahead);
+}
+GST_END_TEST
+
 GST_START_TEST (a_cl_mem_goes_in_and_out_with_no_copy)
 {
   cl_mem mem = clCreateBuffer (handle, CL_MEM_READ_WRITE, SIZE, NULL, NULL);
@@ -372,6 +401,7 @@ application_suite (void)
 
   tcase_add_checked_fixture (tests, set_up, tear_down);
   tcase_add_test (tests, kernels_run_on_the_given_queue);
+  tcase_add_test (tests, a_slow_device_gets_no_backlog);
   tcase_add_test (tests, a_cl_mem_goes_in_and_out_with_no_copy);
   tcase_add_test (tests, a_wrapped_cl_mem_maps_and_copies_and_is_never_recycled);
   tcase_add_test (tests, the_host_and_elements_see_what_the_application_wrote);
