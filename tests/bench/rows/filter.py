@@ -43,15 +43,13 @@ def median(size):
         return cv2.medianBlur(p.src, size, p.dst)
 
     def with_npp(p):
-        return with_border("MedianBorder", p, *window(size), scratch(p))
+        needed, mask = C.c_uint(), npp.Size(size, size)
+        query = f"nppiFilterMedianBorderGetBufferSize_8u_C{p.channels}R"
+        npp.bind(query, p.roi, mask, C.byref(needed), npp.BORDER_REPLICATE)
+        scratch = p.put(np.zeros(needed.value + 1, np.uint8))
+        return with_border("MedianBorder", p, *window(size), scratch)
 
-    # With a window of 15, this call makes an illegal access, and NPP then fails for all later rows.
-    peer = with_npp if size <= 9 else None
-    return Row(f"median-{size}", f"clmedian kernel-size={size}", opencv, peer)
-
-
-def scratch(p):
-    return p.put(np.zeros(p.width * p.height * p.channels * 8, np.uint8))
+    return Row(f"median-{size}", f"clmedian kernel-size={size}", opencv, with_npp)
 
 
 def bilateral(diameter):
