@@ -284,6 +284,12 @@ produce (
   }
   pass_tags (self, pads->pdata[0]);
   flow = gst_cl_runner_process (self->runner, frames, &self->segment, &output);
+
+  /* A frame that is repeated is then uploaded only once, and upstream has its buffer back. */
+  for (guint i = 0; i < pads->len; i++) {
+    if (frames[i])
+      gst_cl_pad_replace_frame (pads->pdata[i], frames[i]);
+  }
   return flow == GST_FLOW_OK ? gst_aggregator_finish_buffer (GST_AGGREGATOR (self), output) : flow;
 }
 

@@ -270,6 +270,8 @@ gst_cl_job_nth_input (GstCLJob *job, guint index)
     gst_video_frame_unmap (&frame);
     gst_buffer_unref (input->buffer);
     input->buffer = staged;
+    if (job->n_inputs > 1)
+      input->staged = gst_buffer_ref (staged);
     gst_cl_job_view_input (job, input, FALSE, &input->image);
   }
   return &input->image;

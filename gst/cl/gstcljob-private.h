@@ -33,6 +33,7 @@ typedef struct {
   GstCLImage image; /* without planes until the element asks for it */
   GstCLLoan *loan;
   GstAllocator *staging;
+  GstBuffer *staged; /* the copy on the device, if the input is one of several */
 } GstCLInput;
 
 struct _GstCLJob {
@@ -99,7 +100,7 @@ void gst_cl_job_free (GstCLJob *job);
 void gst_cl_job_set_formats (
     GstCLJob *job, const GstCLFormat *inputs, guint n_inputs, const GstCLFormat *output);
 
-/* Takes a buffer for each input, runs the element, and returns the buffer that goes out. */
+/* Runs the element on @buffers, as gst_cl_runner_process, and returns the buffer that goes out. */
 GstBuffer *gst_cl_job_run (GstCLJob *job, const GstCLSettings *settings, gboolean prepare,
     GstBuffer **buffers, const GstSegment *segment, GError **error);
 

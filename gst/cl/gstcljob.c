@@ -91,8 +91,10 @@ gst_cl_job_run (GstCLJob *job, const GstCLSettings *settings, gboolean prepare, 
   GstBuffer *output = gst_cl_job_finish_output (job);
   cl_event done = gst_cl_job_end_commands (job);
   gst_cl_job_publish_output (job);
-  for (guint i = 0; i < job->n_inputs; i++)
+  for (guint i = 0; i < job->n_inputs; i++) {
     gst_cl_job_release_input (job, &job->inputs[i], done);
+    buffers[i] = g_steal_pointer (&job->inputs[i].staged);
+  }
   g_ptr_array_set_size (job->kept, 0);
   job->first = job->error != NULL;
 

@@ -70,6 +70,15 @@ gst_cl_pad_get_frame (GstCLPad *self, gboolean take, GstBuffer **frame, GstCaps 
   return TRUE;
 }
 
+void
+gst_cl_pad_replace_frame (GstCLPad *self, GstBuffer *copy)
+{
+  GST_OBJECT_LOCK (self);
+  g_autoptr (GstBuffer) old = self->frame;
+  self->frame = old ? gst_buffer_ref (copy) : NULL;
+  GST_OBJECT_UNLOCK (self);
+}
+
 static gboolean
 has_frame (GstCLPad *self)
 {

@@ -17,6 +17,9 @@ void gst_cl_pad_set_caps (GstCLPad *self, GstCaps *caps);
  * @take the pad forgets the frame. */
 gboolean gst_cl_pad_get_frame (GstCLPad *self, gboolean take, GstBuffer **frame, GstCaps **caps);
 
+/* Has @copy stand in for the current frame, unless that has been flushed. */
+void gst_cl_pad_replace_frame (GstCLPad *self, GstBuffer *copy);
+
 /* The sink pads of @element, in the order of their numbers. */
 GPtrArray *gst_cl_pads_list (GstElement *element);
 

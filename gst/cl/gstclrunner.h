@@ -48,6 +48,7 @@ gboolean gst_cl_runner_set_caps (
 /* Notes downstream's answer, and empties it of pools: the output is always our own memory. */
 void gst_cl_runner_decide_allocation (GstCLRunner *self, GstQuery *query);
 
-/* Takes a buffer for each input. The output has the first one's times, flags and meta. */
+/* Takes a buffer for each input. The output has the first one's times, flags and meta. If there are
+ * several, each that had to be copied to the device is replaced by that copy, and else by NULL. */
 GstFlowReturn gst_cl_runner_process (
     GstCLRunner *self, GstBuffer **inputs, const GstSegment *segment, GstBuffer **output);

@@ -57,6 +57,15 @@ GST_START_TEST (a_needless_conversion_moves_nothing)
 }
 GST_END_TEST
 
+GST_START_TEST (a_repeated_frame_is_uploaded_once)
+{
+  check_counts (FOREIGN_FRAMES " ! clcombine name=c ! " READER
+                               " videotestsrc num-buffers=1 ! " GREY_CAPS
+                               " ! identity drop-allocation=true ! c.",
+      N_FRAMES + 1, N_FRAMES);
+}
+GST_END_TEST
+
 GST_START_TEST (a_long_stream_that_nobody_reads_needs_few_buffers)
 {
   g_auto (Outcome) outcome =
@@ -98,6 +107,7 @@ transfers_suite (void)
   tcase_add_test (tests, two_readers_share_one_download);
   tcase_add_test (tests, a_frame_that_nobody_reads_is_not_downloaded);
   tcase_add_test (tests, a_needless_conversion_moves_nothing);
+  tcase_add_test (tests, a_repeated_frame_is_uploaded_once);
   tcase_add_test (tests, a_long_stream_that_nobody_reads_needs_few_buffers);
   tcase_add_test (tests, the_log_shows_counts_and_kernel_times);
   return suite;
