@@ -15,7 +15,7 @@
 #if NATIVE_VECTORS && defined(__AVX512BW__)
 #define MASKED_LINES 1
 
-/* These two reach only the first @count bytes of a line, which may be none or all. */
+/* These reach only some bytes of a line, which may be none or all. */
 typedef char Masked __attribute__ ((ext_vector_type (CACHE_LINE), aligned (1), may_alias));
 
 INLINE size_t
@@ -25,10 +25,16 @@ mask_first (int count)
 }
 
 INLINE Masked
-load_masked (global const void *address, int count, Masked rest)
+load_between (global const void *address, int start, int end, Masked rest)
 {
   return __builtin_ia32_loaddquqi512_mask (
-      (const Masked *) (size_t) address, rest, mask_first (count));
+      (const Masked *) (size_t) address, rest, mask_first (end) & ~mask_first (start));
+}
+
+INLINE Masked
+load_masked (global const void *address, int count, Masked rest)
+{
+  return load_between (address, 0, count, rest);
 }
 
 INLINE void

@@ -272,20 +272,15 @@ RARE void
 load_tail (BYTEWISE Packed *part, global const uchar *address, int count, int size, int pixel_size)
 {
 #if MASKED_LINES
-  if (4 % pixel_size == 0 && count >= pixel_size && count % pixel_size == 0) {
-    uchar4 last;
+  for (int i = 0; i < size * LANES; i += CACHE_LINE) {
+    Masked again = load_between (address + i - pixel_size, count - i, count + pixel_size - i, 0);
 
-    UNROLLED (i, 4)
-      last[i] = address[count - pixel_size + (i & (pixel_size - 1))];
-    for (int i = 0; i < size * LANES; i += CACHE_LINE) {
-      *(Masked *) &part->byte[i] =
-          load_masked (address + i, count - i, __builtin_astype ((uint16) as_uint (last), Masked));
-    }
-    return;
+    *(Masked *) &part->byte[i] = load_masked (address + i, count - i, again);
   }
-#endif
+#else
   FOR_EACH_BYTE (i, size * LANES)
     part->byte[i] = i < count || i < pixel_size ? address[i] : part->byte[i - pixel_size];
+#endif
 }
 
 RARE void
@@ -320,7 +315,7 @@ copy_packed (Packed *to, const Packed *from, int size)
 }
 
 /* Records @x to @x + LANES - 1 of a row of @length bytes, where @x is a multiple of LANES. Past the
- * row's end, its last @pixel_size bytes repeat. */
+ * row's end, its last @pixel_size bytes come at least once more. */
 INLINE Records
 load_records (global const uchar *line, int length, int x, int size, int pixel_size)
 {
