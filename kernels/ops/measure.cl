@@ -121,16 +121,17 @@ add_row (Plane source, int y, Summary *summaries, TotalLanes *sums, TotalLanes *
   }
 }
 
-/* The first place of @value in this work-item's part of the row that starts at place @start. */
+/* The first place of @value in this work-item's part of the rows from place @start on. That is in
+ * the first row, unless @value is infinite and that row has only NaN. */
 INLINE uint
 find (Plane source, uint start, int channel, Total value)
 {
-  int y = start / source.width;
-
-  FOR_EACH_OWN_STEP (x, source) {
-    for (int i = x + channel; i < x + PHASES * LANES && i < row_length (source); i += CHANNELS) {
-      if (load_value (source, i, y) == value)
-        return start + i / CHANNELS;
+  for (int y = start / source.width; y < band_start (source.height, 1); y++) {
+    FOR_EACH_OWN_STEP (x, source) {
+      for (int i = x + channel; i < x + PHASES * LANES && i < row_length (source); i += CHANNELS) {
+        if (load_value (source, i, y) == value)
+          return y * source.width + i / CHANNELS;
+      }
     }
   }
   return NOWHERE;

@@ -347,6 +347,14 @@ def test_a_nan_is_left_out_of_the_extremes():
     assert (item["min"], item["max"], item["min_place"][0], item["max_place"][0]) == (-2, 3, 2, 1)
 
 
+def test_an_infinite_extreme_is_found_below_rows_of_nan():
+    values = np.full((2000, 3), np.nan, np.float32)
+    values[-1, 1] = np.inf
+    (item,), _ = results.posted(run("clstats", Frame.of(values)))
+    assert item["min"] == item["max"] == np.inf
+    assert [*item["min_place"]] == [*item["max_place"]] == [1, 1999]
+
+
 def test_statistics_of_a_white_8k_frame():
     white = Frame.of(np.full((4320, 7680), 255, np.uint8))
     (item,), _ = results.posted(run("clstats", white))
