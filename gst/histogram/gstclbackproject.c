@@ -32,6 +32,7 @@ typedef struct {
   gchar channels[GST_CL_MAX_CHANNELS + 1];
   guint bins;
   GstVideoRectangle region;
+  GQuark region_type;
 } Lesson;
 
 typedef struct {
@@ -132,7 +133,7 @@ learn (GstCLJob *job, const GstCLBins *bins, gint total, const GArray *boxes)
 }
 
 static void
-list_regions (GstCLJob *job, const gchar *type, const GstCLPlane *frame, GArray *boxes)
+list_regions (GstCLJob *job, GQuark type, const GstCLPlane *frame, GArray *boxes)
 {
   GstBuffer *buffer = gst_cl_job_get_input_buffer (job);
   const GstVideoRegionOfInterestMeta *roi;
@@ -142,7 +143,7 @@ list_regions (GstCLJob *job, const gchar *type, const GstCLPlane *frame, GArray 
               buffer, &cursor, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE))) {
     GstVideoRectangle box = cut_to_frame (frame, (gint) roi->x, (gint) roi->y, roi->w, roi->h);
 
-    if (g_strcmp0 (g_quark_to_string (roi->roi_type), type) == 0 && box.w > 0 && box.h > 0)
+    if (roi->roi_type == type && box.w > 0 && box.h > 0)
       g_array_append_val (boxes, box);
   }
 }
@@ -162,12 +163,14 @@ get_learned (GstCLJob *job, const GstCLBins *bins, gint total)
     lesson.channels[i] = bins->channels[i].name;
   if (region)
     lesson.region = cut_to_frame (frame, region[0], region[1], region[2], region[3]);
+  else
+    lesson.region_type = g_quark_from_string (settings->region_type);
   if (memcmp (&lesson, &state->lesson, sizeof lesson) != 0)
     clear_state (state);
   state->lesson = lesson;
 
   if (!region)
-    list_regions (job, settings->region_type, frame, boxes);
+    list_regions (job, lesson.region_type, frame, boxes);
   else if (!lesson.region.w || !lesson.region.h)
     gst_cl_job_fail (job, "region has no pixel of the %dx%d frame", frame->width, frame->height);
   else if (!state->learned)

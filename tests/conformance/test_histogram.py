@@ -183,6 +183,14 @@ def test_regions_of_a_type_are_learned_whenever_they_come():
         assert_close(out, project(frame, "Y", learned(frame, *boxes)))
 
 
+def test_another_type_of_region_forgets_the_model():
+    frame = photo("GRAY8", 98, 66).but(rois=[Roi(11, 5, 30, 20)])
+    with Pipeline("clbackproject region-type=face") as pipeline:
+        assert pipeline.process(frame).array.any()
+        pipeline.set(region_type="hand")
+        assert not pipeline.process(frame).array.any()
+
+
 # clintegral
 
 
