@@ -1,5 +1,6 @@
 """Each way to get the product, built from scratch. They take the last commit, and minutes."""
 
+import os
 import shutil
 
 import pytest
@@ -55,8 +56,11 @@ def test_a_subproject(clone):
 
 @pytest.mark.skipif(not shutil.which("dh"), reason="needs debhelper")
 def test_a_debian_package(clone):
-    shell(clone / ".packaging" / "build-deb", cwd=clone.parent)
+    env = {**os.environ, "DEBFULLNAME": "A & B", "DEBEMAIL": "builder@example.org"}
+    shell(clone / ".packaging" / "build-deb", cwd=clone.parent, env=env)
     [package] = clone.parent.glob("*.deb")
+    maintainer = shell("dpkg-deb", "--field", package, "Maintainer").stdout
+    assert maintainer == "A & B <builder@example.org>\n"
     assert "opencv-data" in shell("dpkg-deb", "--field", package, "Depends").stdout
     shell("dpkg-deb", "--extract", package, clone.parent / "root")
     shutil.rmtree(clone)
