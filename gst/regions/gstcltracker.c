@@ -16,8 +16,9 @@
 /* No single jump may set the speed, as it may be the detector's and not the object's. */
 #define MAX_SPEED_GAIN 0.6
 
-/* The reach of a track grows by this much for each second without a sighting, up to double. */
+/* The reach of a track grows by this much for each second without a sighting, up to a limit. */
 #define REACH_GROWTH 2.0
+#define MAX_REACH 2.0
 
 /* A track takes no box that is more than this many times larger or smaller. */
 #define MAX_GROWTH 3.0
@@ -63,7 +64,9 @@ size_of (const GstCLBox *box)
 static gdouble
 distance (const GstCLBox *a, const GstCLBox *b)
 {
-  return hypot (a->x - b->x, a->y - b->y) / MAX (size_of (a), size_of (b));
+  gdouble across = a->x - b->x, down = a->y - b->y;
+
+  return sqrt (across * across + down * down) / MAX (size_of (a), size_of (b));
 }
 
 static gdouble
@@ -106,19 +109,19 @@ scale_box (GstCLBox *box, gdouble across, gdouble down)
   *box = (GstCLBox){ box->x * across, box->y * down, box->width * across, box->height * down };
 }
 
-/* Tracks last through a change of size, which is how streams adapt, but not through a seek. */
+/* Tracks last through a change of format, which is how streams adapt, but not through a seek. */
 static void
 restart (GstCLTracker *self, const GstCLFormat *format)
 {
-  if (format->width == self->width && format->height == self->height)
+  if (gst_cl_format_is_equal (format, &self->format))
     gst_cl_tracker_clear (self);
   if (!self->tracks)
     self->tracks = g_array_new (FALSE, FALSE, sizeof (GstCLTrack));
 
   for (guint i = 0; i < self->tracks->len; i++) {
     GstCLTrack *track = nth_track (self, i);
-    gdouble across = (gdouble) format->width / self->width;
-    gdouble down = (gdouble) format->height / self->height;
+    gdouble across = (gdouble) format->width / self->format.width;
+    gdouble down = (gdouble) format->height / self->format.height;
 
     scale_box (&track->box, across, down);
     scale_box (&track->seen, across, down);
@@ -126,8 +129,7 @@ restart (GstCLTracker *self, const GstCLFormat *format)
     track->y_speed *= down;
     gst_cl_track_clear_params (track);
   }
-  self->width = format->width;
-  self->height = format->height;
+  self->format = *format;
 }
 
 static void
@@ -191,6 +193,15 @@ first_place_from (const GArray *places, gdouble x)
   return low;
 }
 
+/* A quick test that rules out most pairs. */
+static gboolean
+is_far (const GstCLBox *a, const GstCLBox *b, gdouble max_distance)
+{
+  gdouble reach = MAX_REACH * max_distance * MAX (size_of (a), size_of (b));
+
+  return MAX (fabs (a->x - b->x), fabs (a->y - b->y)) > reach;
+}
+
 /* Negative if they cannot be the same thing. */
 static gdouble
 cost_of (const GstCLTrack *track, const GstCLSighting *sighting, gdouble max_distance)
@@ -202,7 +213,7 @@ cost_of (const GstCLTrack *track, const GstCLSighting *sighting, gdouble max_dis
       ratio > (sighting->is_doubtful ? DOUBTFUL_GROWTH : MAX_GROWTH))
     return -1;
 
-  gdouble reach = max_distance * MIN (1 + REACH_GROWTH * track->unseen, 2);
+  gdouble reach = max_distance * MIN (1 + REACH_GROWTH * track->unseen, MAX_REACH);
   gdouble from_seen = distance (&track->seen, &box);
   gdouble from_expected = sighting->is_repeat ? from_seen : distance (&track->box, &box);
 
@@ -221,14 +232,14 @@ match (GstCLTracker *self, const GArray *places, const GstCLSighting *sightings,
 
   for (guint i = 0; i < n_sightings; i++) {
     GstCLBox box = to_box (&sightings[i].box);
-    gdouble reach = 2 * max_distance * MAX_GROWTH * size_of (&box);
+    gdouble reach = MAX_REACH * max_distance * MAX_GROWTH * size_of (&box);
     guint end = first_place_from (places, box.x + reach + 1);
 
     for (guint place = first_place_from (places, box.x - reach); place < end; place++) {
       Pair pair = { .track = g_array_index (places, Place, place).track, .sighting = i };
       const GstCLTrack *track = nth_track (self, pair.track);
 
-      if (fabs (track->box.y - box.y) > reach && fabs (track->seen.y - box.y) > reach)
+      if (is_far (&track->box, &box, max_distance) && is_far (&track->seen, &box, max_distance))
         continue;
       pair.cost = cost_of (track, &sightings[i], max_distance);
       if (pair.cost >= 0)

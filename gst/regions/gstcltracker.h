@@ -46,7 +46,7 @@ typedef struct {
 typedef struct {
   GArray *tracks; /* of GstCLTrack, the oldest first */
   gint last_id;
-  gint width, height;
+  GstCLFormat format;
   GstClockTime time;
 } GstCLTracker;
 

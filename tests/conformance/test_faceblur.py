@@ -167,12 +167,13 @@ def test_a_moving_face_stays_hidden_while_it_is_missed():
         assert [is_hidden_at(t) for t in range(10, 42)] == [True] * 30 + [False] * 2
 
 
-def test_a_missed_face_stays_hidden_through_a_change_of_size():
+@pytest.mark.parametrize("scale, format", [(2, "GRAY8"), (1, "NV12")])
+def test_a_missed_face_stays_hidden_through_a_change_of_caps(scale, format):
     with Pipeline("clfaceblur max-tilt=0") as pipeline:
         pipeline.process(from_rgb(portrait()[0], "GRAY8"))
         pipeline.set(min_size_width=600)
-        rgb, face = portrait(320, 400, 240, frame=(960, 600))
-        assert is_hidden(pipeline.process(from_rgb(rgb, "GRAY8")), face)
+        rgb, face = portrait(160 * scale, 200 * scale, 120 * scale, 0, (480 * scale, 300 * scale))
+        assert is_hidden(pipeline.process(from_rgb(rgb, format)), face)
 
 
 @pytest.mark.one_tuning
