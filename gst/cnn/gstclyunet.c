@@ -5,11 +5,15 @@
 
 #include <gst/cl/gstclfile.h>
 #include <gst/face/gstclface.h>
+#include <gst/ops/gstclranking.h>
 #include <gst/ops/gstclresize.h>
 #include <math.h>
 
 /* No box reaches farther than this from the frame, unless the weights are nonsense. */
 #define MAX_COORDINATE 1e6f
+
+#define MAX_CELLS (GST_CL_MAX_SIZE / GST_CL_NETWORK_STRIDE (0)) /* along a side */
+#define INDEX_BITS 32
 
 struct _GstCLYunet {
   gchar *path;
@@ -97,15 +101,31 @@ make_picture (GstCLJob *job, const GstCLImage *image)
   return &gst_cl_job_image_as (job, image, &format)->planes[0];
 }
 
-/* The device lists them in no fixed order, so their places settle ties. */
-static gint
-compare_candidates (gconstpointer first, gconstpointer second)
+/* Gives the indexes of @candidates from the best score down. The device lists them in no fixed
+ * order, so their places settle ties. */
+static guint64 *
+rank_candidates (const GArray *candidates)
 {
-  const GstCLCandidate *a = first, *b = second;
+  const GstCLCandidate *all = (const GstCLCandidate *) candidates->data;
+  g_autofree guint64 *places = g_new (guint64, candidates->len);
+  guint64 *ranks = g_new (guint64, candidates->len);
 
-  if (a->score != b->score)
-    return a->score > b->score ? -1 : 1;
-  return a->level != b->level ? a->level - b->level : a->y != b->y ? a->y - b->y : a->x - b->x;
+  for (guint i = 0; i < candidates->len; i++) {
+    guint64 place = ((guint64) all[i].level * MAX_CELLS + all[i].y) * MAX_CELLS + all[i].x;
+
+    places[i] = place << INDEX_BITS | i;
+  }
+  gst_cl_sort (places, candidates->len);
+  for (guint i = 0; i < candidates->len; i++) {
+    guint32 score; /* floats that are not negative are in the order of their bits */
+
+    memcpy (&score, &all[(guint32) places[i]].score, sizeof score);
+    ranks[i] = (guint64) ~score << INDEX_BITS | i;
+  }
+  gst_cl_sort (ranks, candidates->len);
+  for (guint i = 0; i < candidates->len; i++)
+    ranks[i] = (guint32) places[(guint32) ranks[i]];
+  return ranks;
 }
 
 /* NaN goes to the limit too. */
@@ -130,12 +150,14 @@ decode_box (const GstCLCandidate *candidate)
 static gdouble
 measure_overlap (const GstVideoRectangle *a, const GstVideoRectangle *b)
 {
-  gdouble width = MIN (a->x + a->w, b->x + b->w) - MAX (a->x, b->x);
-  gdouble height = MIN (a->y + a->h, b->y + b->h) - MAX (a->y, b->y);
+  gint width = MIN (a->x + a->w, b->x + b->w) - MAX (a->x, b->x);
+  gint height = MIN (a->y + a->h, b->y + b->h) - MAX (a->y, b->y);
 
-  if (width <= 0 || height <= 0)
+  if (MIN (width, height) <= 0)
     return 0;
-  return width * height / ((gdouble) a->w * a->h + (gdouble) b->w * b->h - width * height);
+
+  gdouble shared = (gdouble) width * height;
+  return shared / ((gdouble) a->w * a->h + (gdouble) b->w * b->h - shared);
 }
 
 /* Adds @box to @kept, unless it overlaps one of those by more than @threshold. */
@@ -197,9 +219,10 @@ gst_cl_yunet_find (const GstCLYunet *self, GstCLJob *job, const GstCLImage *imag
 
   if (gst_cl_job_has_failed (job))
     return;
-  g_array_sort (candidates, compare_candidates);
+
+  g_autofree guint64 *order = rank_candidates (candidates);
   for (guint i = 0; i < MIN (candidates->len, (guint) options->max_candidates); i++) {
-    const GstCLCandidate *candidate = &g_array_index (candidates, GstCLCandidate, i);
+    const GstCLCandidate *candidate = &g_array_index (candidates, GstCLCandidate, order[i]);
     Box box = decode_box (candidate);
 
     if (!keep (kept, &box, options->iou_threshold))

@@ -2,8 +2,7 @@
 /* Where this file computes in single precision, it does so to round as OpenCV does. */
 #include "gstclcascadeplan.h"
 
-#include "gstclsort.h"
-
+#include <gst/ops/gstclranking.h>
 #include <math.h>
 
 /* OpenCV makes one stripe of rows for this many columns of its first level. */
@@ -186,7 +185,7 @@ gst_cl_cascade_plan_decode (
     if (!(hits[i] & HIT_UNSURE) || skips_first (self, row_ends, index, row) == column % 2)
       visited[n_visited++] = ((guint64) tile->level << PLACE_BITS | y) << PLACE_BITS | x;
   }
-  gst_cl_sort_keys (visited, n_visited, 0);
+  gst_cl_sort (visited, n_visited);
 
   for (guint i = 0; i < self->n_regions; i++)
     g_ptr_array_add (regions, g_array_new (FALSE, FALSE, sizeof (GstVideoRectangle)));

@@ -17,8 +17,8 @@ typedef struct {
   } landmarks[GST_CL_FACE_LANDMARKS];
 } GstCLFace;
 
-/* Adds the score and the landmarks, if it has them, to the face's structure in a message. */
-void gst_cl_face_describe (const GstCLFace *self, GstStructure *structure);
+/* For a message: the box, and the score and the landmarks if it has them. */
+GstStructure *gst_cl_face_to_structure (const GstCLFace *self);
 
 /* Attaches ROI meta, and from GStreamer 1.24 on analytics meta too. */
 GstVideoRegionOfInterestMeta *gst_cl_face_attach (const GstCLFace *self, GstBuffer *buffer);

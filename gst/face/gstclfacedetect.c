@@ -183,7 +183,6 @@ set_box (GstStructure *structure, const gchar *const fields[4], const GstVideoRe
 static void
 post_faces (GstCLJob *job, const GArray *faces, const Parts *parts)
 {
-  static const gchar *const fields[] = { "x", "y", "width", "height" };
   static const gchar *const times[] = { "timestamp", "stream-time", "running-time", "duration" };
   GstStructure *message = gst_structure_new_empty ("facedetect");
   GValue list = G_VALUE_INIT;
@@ -194,11 +193,9 @@ post_faces (GstCLJob *job, const GArray *faces, const Parts *parts)
 
   gst_value_list_init (&list, faces->len);
   for (guint i = 0; i < faces->len; i++) {
-    GstStructure *face = gst_structure_new_empty ("face");
+    GstStructure *face = gst_cl_face_to_structure (&g_array_index (faces, GstCLFace, i));
     GValue value = G_VALUE_INIT;
 
-    set_box (face, fields, &g_array_index (faces, GstCLFace, i).box);
-    gst_cl_face_describe (&g_array_index (faces, GstCLFace, i), face);
     for (guint part = 0; part < N_PARTS; part++) {
       if (parts[i].boxes[part].w > 0)
         set_box (face, part_kinds[part].fields, &parts[i].boxes[part]);

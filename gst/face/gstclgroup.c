@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstclgroup.h"
 
-#include "gstclsort.h"
-
+#include <gst/ops/gstclranking.h>
 #include <math.h>
 
 /* Edges may differ by a box's size over this. */
@@ -60,7 +59,7 @@ sort_by_left (const GArray *boxes)
 
     keys[i] = (guint64) left << INDEX_BITS | i;
   }
-  gst_cl_sort_keys (keys, boxes->len, INDEX_BITS);
+  gst_cl_sort (keys, boxes->len);
   for (guint i = 0; i < boxes->len; i++) {
     guint index = (guint32) keys[i];
 

@@ -7,7 +7,6 @@ sources += files(
   'gstclfacedetect.c',
   'gstclfacefinder.c',
   'gstclgroup.c',
-  'gstclsort.c',
   'gstclxml.c',
 )
 elements += ['facedetect']

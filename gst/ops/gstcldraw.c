@@ -15,6 +15,9 @@
 
 #define MAX_PARTS 3
 
+/* Labels alternate among a few colours, and converting one costs more than adding a shape. */
+#define KNOWN_COLORS 61
+
 /* The contours of 4K noise take a third of this. */
 #define MAX_LAYERS 16000000
 
@@ -64,12 +67,17 @@ typedef struct {
   guint8 unused;
 } Part;
 
+typedef struct {
+  guint32 argb, bytes;
+} KnownColor;
+
 struct _GstCLDrawing {
   GstCLJob *job;
   const GstCLFormat *format;
   Part parts[MAX_PARTS];
   guint32 color;
   gint thickness;
+  KnownColor known[KNOWN_COLORS];
 
   GArray *shapes, *layers, *tiles;
   gint columns;
@@ -104,7 +112,7 @@ new_kernel (GstCLJob *job, const GstCLImage *image, gint *n_cells)
   gst_cl_kernel_define (kernel, "CELL_WIDTH", cell_width);
   gst_cl_kernel_define (kernel, "GLYPH_WIDTH", GST_CL_GLYPH_WIDTH);
   for (gint i = 0; i < GST_CL_MAX_PLANES; i++)
-    gst_cl_kernel_add_output (kernel, &image->planes[i < image->n_planes ? i : 0]);
+    gst_cl_kernel_add_output (kernel, i < image->n_planes ? &image->planes[i] : NULL);
   list_parts (&image->format, parts);
   for (gint i = 0; i < MAX_PARTS; i++)
     gst_cl_kernel_add_value (kernel, &parts[i], sizeof *parts);
@@ -145,7 +153,8 @@ static void
 launch (const GstCLDrawing *self)
 {
   const GArray *shapes = self->shapes, *layers = self->layers, *tiles = self->tiles;
-  g_autoptr (GByteArray) table = g_byte_array_new ();
+  g_autoptr (GByteArray) table = g_byte_array_sized_new (
+      shapes->len * sizeof (Shape) + layers->len * sizeof (Layer) + tiles->len * sizeof (Tile));
   gint n_cells;
   GstCLKernel *kernel = new_kernel (self->job, gst_cl_job_canvas (self->job), &n_cells);
 
@@ -175,18 +184,29 @@ gst_cl_drawing_finish (GstCLDrawing *self)
   g_free (self);
 }
 
-void
-gst_cl_drawing_set_color (GstCLDrawing *self, guint32 rgb)
+static guint32
+pack_parts (const GstCLDrawing *self, guint32 argb)
 {
-  guint32 pixels[GST_CL_MAX_PLANES];
+  guint32 pixels[GST_CL_MAX_PLANES], all = 0;
 
-  gst_cl_format_pack_color (self->format, 0xff000000 | rgb, pixels);
-  self->color = 0;
+  gst_cl_format_pack_color (self->format, argb, pixels);
   for (const Part *part = self->parts; part < self->parts + MAX_PARTS && part->size; part++) {
     guint32 bytes = pixels[part->plane] >> 8 * part->offset & G_MAXUINT32 >> (32 - 8 * part->size);
 
-    self->color |= bytes << 8 * part->first_byte;
+    all |= bytes << 8 * part->first_byte;
   }
+  return all;
+}
+
+void
+gst_cl_drawing_set_color (GstCLDrawing *self, guint32 rgb)
+{
+  guint32 argb = 0xff000000 | rgb;
+  KnownColor *known = &self->known[argb % KNOWN_COLORS];
+
+  if (known->argb != argb)
+    *known = (KnownColor){ argb, pack_parts (self, argb) };
+  self->color = known->bytes;
 }
 
 void
@@ -358,7 +378,8 @@ gst_cl_drawing_add_text (GstCLDrawing *self, gint x, gint y, gint scale, const g
     Shape shape = { .kind = GLYPH, .size = scale, .x = (gfloat) left, .y = (gfloat) y };
 
     gst_cl_font_get_glyph (g_utf8_get_char (text), shape.glyph);
-    add_shape (self, shape, shape.x, y, shape.x + width, y + height);
+    if (*text != ' ')
+      add_shape (self, shape, shape.x, y, shape.x + width, y + height);
     text = g_utf8_next_char (text);
   }
 }

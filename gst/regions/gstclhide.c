@@ -111,7 +111,7 @@ new_kernel (GstCLJob *job, const gchar *name, const GstCLImage *image,
 
   gst_cl_kernel_define (kernel, "MAX_CELLS", MAX_CELLS);
   for (gint i = 0; i < GST_CL_MAX_PLANES; i++)
-    add_plane (kernel, &image->planes[i < image->n_planes ? i : 0]);
+    add_plane (kernel, i < image->n_planes ? &image->planes[i] : NULL);
   return kernel;
 }
 

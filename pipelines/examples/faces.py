@@ -27,7 +27,7 @@ def print_faces(message: Gst.Structure) -> None:
     _, faces = message.get_list("faces")
     for face in map(faces.get_nth, range(faces.n_values)):
         x, y, width, height = map(face.get_value, ("x", "y", "width", "height"))
-        print(f"{seconds:.3f} face at {x},{y} size {width}x{height}")
+        print(f"{seconds:.3f} face at {x},{y} size {width}x{height}", flush=True)
 
 
 def main() -> None:
@@ -48,6 +48,8 @@ def main() -> None:
                 sys.exit(message.parse_error()[0].message)
             if message.has_name("facedetect"):
                 print_faces(message.get_structure())
+    except KeyboardInterrupt:
+        pass
     finally:
         pipeline.set_state(Gst.State.NULL)
 
