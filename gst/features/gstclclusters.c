@@ -10,6 +10,7 @@
 
 /* The samples among which starting centres are chosen. */
 #define POOL 1024
+#define GPU_POOL_PARTS 32
 
 /* The samples that a work-item sums up. */
 #define GPU_RUN 32
@@ -33,6 +34,12 @@ run_length (const GstCLClustering *self)
   return gst_cl_job_get_device (self->job)->gpu_shapes ? GPU_RUN : CPU_RUN;
 }
 
+static gint
+count_pool_parts (const GstCLClustering *self)
+{
+  return gst_cl_job_get_device (self->job)->gpu_shapes ? GPU_POOL_PARTS : 1;
+}
+
 static GstCLKernel *
 new_kernel (const GstCLClustering *self, const gchar *name)
 {
@@ -41,6 +48,7 @@ new_kernel (const GstCLClustering *self, const gchar *name)
   gst_cl_kernel_define (kernel, "CHANNELS", self->source->channels);
   gst_cl_kernel_define (kernel, "OUTPUT_CHANNELS", self->target->channels);
   gst_cl_kernel_define (kernel, "POOL", POOL);
+  gst_cl_kernel_define (kernel, "PARTS", count_pool_parts (self));
   gst_cl_kernel_define (kernel, "RUN", run_length (self));
   return kernel;
 }
@@ -83,7 +91,7 @@ gst_cl_clustering_seed (const GstCLClustering *self, GstCLClusters *attempts, gi
   gst_cl_kernel_add_write (
       kernel, gst_cl_job_scratch (self->job, sizeof (guint32) * 2 * POOL * n_attempts));
   gst_cl_kernel_add_write (kernel, storage);
-  gst_cl_kernel_set_group (kernel, 1, 1);
+  gst_cl_kernel_set_group (kernel, count_pool_parts (self), 1);
   gst_cl_kernel_run_groups (kernel, n_attempts, 1);
   gst_cl_job_read (self->job, storage, 0, seeds, size);
 

@@ -2,7 +2,8 @@
 /* The steps of k-means. A colour is three bytes in a uint, and grey has only the lowest. Centres
  * lie on quarter levels, so floats hold every score exactly and all devices choose the same labels.
  *
- * Constants: CHANNELS and OUTPUT_CHANNELS (1 or 4), POOL, and RUN (a multiple of LANES). */
+ * Constants: CHANNELS and OUTPUT_CHANNELS (1 or 4), POOL, its most PARTS, and RUN (a multiple of
+ * LANES). */
 
 #include "pixel.h"
 
@@ -108,70 +109,89 @@ take_samples (INPUT (source), int first, global uint *samples, int count, int st
   }
 }
 
-/* The sum of the squared distances from the pool to its nearest centres, were @color one of them.
- * With @keep, it becomes one. */
-INLINE uint
-try_centre (global const uint *pool, global uint *distances, uint color, bool keep)
-{
-  Colors centre = unpack ((Uints) color);
-  Uints total = 0;
+/* The samples among which a work-group chooses centres. Each work-item looks after a part. */
+typedef struct {
+  global uint *colors, *distances; /* squared, to the nearest centre so far */
+  int part;
+} Pool;
 
-  for (int i = 0; i < POOL / LANES; i++) {
-    Colors colors = unpack (LOAD (Uints, global, pool + i * LANES));
+/* The sum of the pool's distances, were @color a centre; @sums gets that of each part. With @keep,
+ * it becomes one. */
+INLINE uint
+try_centre (Pool pool, uint color, bool keep, local uint *sums)
+{
+  const int start = get_local_id (0) * pool.part;
+  Colors centre = unpack ((Uints) color);
+  Uints own = 0;
+  uint total = 0;
+
+  barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  for (int i = start; i < start + pool.part; i += LANES) {
+    Colors colors = unpack (LOAD (Uints, global, pool.colors + i));
     Floats squares = 0;
 
     UNROLLED (c, COLORS)
       squares += (colors.color[c] - centre.color[c]) * (colors.color[c] - centre.color[c]);
 
-    Uints least =
-        lesser (as_uints (to_ints (squares)), LOAD (Uints, global, distances + i * LANES));
+    Uints least = lesser (as_uints (to_ints (squares)), LOAD (Uints, global, pool.distances + i));
 
     if (keep)
-      STORE (Uints, global, distances + i * LANES, least);
-    total += least;
+      STORE (Uints, global, pool.distances + i, least);
+    own += least;
   }
-  return add_lanes (total);
+  sums[get_local_id (0)] = add_lanes (own);
+  barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+
+  for (int i = 0; i < get_local_size (0); i++)
+    total += sums[i];
+  return total;
 }
 
-/* The member of the pool at which the running sum of distances passes @target. */
-INLINE int
-pick (global const uint *distances, uint target)
+/* The colour at which the running sum of distances passes @target, which is below their total. */
+INLINE uint
+pick (Pool pool, local const uint *sums, uint target)
 {
   int i = 0;
 
-  for (uint part;
-       i < POOL - LANES && (part = add_lanes (LOAD (Uints, global, distances + i))) <= target;
+  for (; *sums <= target; i += pool.part)
+    target -= *sums++;
+  for (uint span; (span = add_lanes (LOAD (Uints, global, pool.distances + i))) <= target;
        i += LANES)
-    target -= part;
-  for (; i < POOL - 1 && distances[i] <= target; i++)
-    target -= distances[i];
-  return i;
+    target -= span;
+  for (; pool.distances[i] <= target; i++)
+    target -= pool.distances[i];
+  return pool.colors[i];
 }
 
-/* Greedy k-means++ on POOL of the samples. A work-item makes one attempt, in 2 * POOL of @space. */
+/* Greedy k-means++ on POOL of the samples. A work-group makes one attempt, in 2 * POOL of @space.
+ */
 kernel void
 seed (global const uint *samples, int count, int clusters, global uint *space, global uint *seeds)
 {
-  int attempt = get_global_id (0);
-  global uint *pool = space + attempt * 2 * POOL, *distances = pool + POOL;
+  const int attempt = get_group_id (0);
+  global uint *own_space = space + attempt * 2 * POOL;
+  const Pool pool = { own_space, own_space + POOL, POOL / get_local_size (0) };
   uint random = scramble (attempt + 1);
+  local uint kept[PARTS], tried[PARTS];
 
-  for (int i = 0; i < POOL; i++) {
-    pool[i] = samples[(i * count + scramble (random + i) % count) / POOL];
-    distances[i] = UINT_MAX;
+  for (int i = get_local_id (0); i < POOL; i += get_local_size (0)) {
+    pool.colors[i] = samples[(i * count + scramble (random + i) % count) / POOL];
+    pool.distances[i] = UINT_MAX;
   }
+  barrier (CLK_GLOBAL_MEM_FENCE);
 
-  uint chosen = pool[random % POOL];
+  uint chosen = pool.colors[random % POOL];
 
   for (int k = 0; k < clusters; k++) {
-    uint total = try_centre (pool, distances, chosen, true), lowest = total;
+    uint total = try_centre (pool, chosen, true, kept), lowest = total;
 
-    seeds[attempt * clusters + k] = chosen;
-    for (int trial = 0; trial < TRIALS && total > 0; trial++) {
+    if (get_local_id (0) == 0)
+      seeds[attempt * clusters + k] = chosen;
+    for (int trial = 0; trial < TRIALS; trial++) {
       random = scramble (random);
 
-      uint candidate = pool[pick (distances, random % total)];
-      uint left = try_centre (pool, distances, candidate, false);
+      uint candidate = total > 0 ? pick (pool, kept, random % total) : chosen;
+      uint left = try_centre (pool, candidate, false, tried);
 
       chosen = left < lowest ? candidate : chosen;
       lowest = left < lowest ? left : lowest;
