@@ -2,6 +2,7 @@
 #include "gstclbins.h"
 
 #include <gst/ops/gstcllevels.h>
+#include <gst/ops/gstclpacked.h>
 
 enum {
   Y = 1 << 0,
@@ -14,6 +15,10 @@ enum {
 };
 
 #define FIRST_RGB 3
+
+/* A CPU counts into this many tables, if they stay in its cache. */
+#define CPU_TABLES 4
+#define CPU_CACHE (128 << 10)
 
 G_DEFINE_FLAGS_TYPE (GstCLHistogramChannels, gst_cl_histogram_channels,
     G_DEFINE_ENUM_VALUE (Y, "y"), G_DEFINE_ENUM_VALUE (U, "u"), G_DEFINE_ENUM_VALUE (V, "v"),
@@ -51,10 +56,7 @@ gst_cl_bins_select (GstCLJob *job, GstCLHistogramChannels wanted, guint bins, gb
   if (wanted & (U | V))
     yuv = is_yuv && !full_size ? gst_cl_job_planar (job, input)
                                : convert (job, GST_VIDEO_FORMAT_Y444);
-  /* A CPU converts pixels of three bytes sooner than it picks them apart for joint bins. */
-  gboolean awkward =
-      full_size && input->planes[0].channels == 3 && !gst_cl_job_get_device (job)->gpu_shapes;
-  if ((wanted & (R | G | B) && (!is_rgb || awkward)) ||
+  if ((wanted & (R | G | B) && !is_rgb) ||
       (wanted & A && !gst_cl_format_has_alpha (&input->format)))
     rgb = convert (job, GST_VIDEO_FORMAT_RGBA);
 
@@ -72,6 +74,15 @@ gst_cl_bins_select (GstCLJob *job, GstCLHistogramChannels wanted, guint bins, gb
     self.count++;
   }
   return self;
+}
+
+gboolean
+gst_cl_bins_starts_plane (const GstCLBins *self, gint index)
+{
+  const GstCLPlane *own = &self->channels[index].plane;
+  const GstCLPlane *before = &self->channels[MAX (index - 1, 0)].plane;
+
+  return index == 0 || own->storage != before->storage || own->offset != before->offset;
 }
 
 gint
@@ -97,37 +108,48 @@ static GstCLKernel *
 new_kernel (GstCLJob *job, const GstCLBins *self, const gchar *name)
 {
   GstCLKernel *kernel = gst_cl_kernel_new (job, "histogram/joint.cl", name);
-  gint steps[GST_CL_MAX_JOINT_CHANNELS];
-  cl_int4 offsets = { 0 }, bins = { 0 };
+  gint sizes[GST_CL_MAX_JOINT_CHANNELS] = { 0 }, offsets[GST_CL_MAX_JOINT_CHANNELS] = { 0 };
+  cl_uint4 bins = { 0 };
 
   for (gint i = 0; i < GST_CL_MAX_JOINT_CHANNELS; i++) {
-    const GstCLChannel *channel = &self->channels[i < self->count ? i : 0];
+    const GstCLChannel *channel = &self->channels[i];
+    gboolean is_read = i < self->count && gst_cl_bins_starts_plane (self, i);
 
-    steps[i] = channel->plane.channels;
-    offsets.s[i] = channel->offset;
+    sizes[i] = is_read ? channel->plane.channels : 0;
+    offsets[i] = channel->offset;
     bins.s[i] = channel->bins;
-    gst_cl_kernel_add_input (kernel, &channel->plane);
+    gst_cl_kernel_add_input (kernel, is_read ? &channel->plane : NULL);
   }
   gst_cl_kernel_define (kernel, "CHANNELS", self->count);
-  gst_cl_kernel_define_list (kernel, "STEPS", steps, G_N_ELEMENTS (steps));
-  gst_cl_kernel_add_value (kernel, &offsets, sizeof offsets);
+  gst_cl_kernel_define_list (kernel, "SIZES", sizes, G_N_ELEMENTS (sizes));
+  gst_cl_kernel_define_list (kernel, "OFFSETS", offsets, G_N_ELEMENTS (offsets));
   gst_cl_kernel_add_value (kernel, &bins, sizeof bins);
   return kernel;
+}
+
+static gint
+count_tables (const GstCLDevice *device, gsize size)
+{
+  if (size > device->local_memory / 2)
+    return 0;
+  return !device->gpu_shapes && CPU_TABLES * size <= MIN (CPU_CACHE, device->local_memory)
+      ? CPU_TABLES
+      : 1;
 }
 
 void
 gst_cl_bins_count (GstCLJob *job, const GstCLBins *self, GstCLCounters counts)
 {
-  const GstCLDevice *device = gst_cl_job_get_device (job);
   gint total = gst_cl_bins_get_total (job, self);
-  gboolean fits = sizeof (guint32) * total <= device->local_memory / 2;
+  gint tables = count_tables (gst_cl_job_get_device (job), sizeof (guint32) * total);
   GstCLKernel *kernel = new_kernel (job, self, "count_jointly");
 
-  gst_cl_kernel_define (kernel, "LOCALLY", fits);
+  gst_cl_kernel_define (kernel, "TABLES", tables);
+  gst_cl_kernel_set_lanes (kernel, 2, 16);
   gst_cl_kernel_add_write (kernel, counts.present);
   gst_cl_kernel_add_write (kernel, counts.next);
   gst_cl_kernel_add_int (kernel, total);
-  gst_cl_kernel_add_local (kernel, sizeof (guint32) * (fits ? total : 1));
+  gst_cl_kernel_add_local (kernel, sizeof (guint32) * MAX (tables * total, 1));
   gst_cl_kernel_run_bands (kernel, job, &self->channels[0].plane, 1);
 }
 
@@ -137,8 +159,8 @@ gst_cl_bins_project (
 {
   GstCLKernel *kernel = new_kernel (job, self, "project");
 
-  gst_cl_kernel_define (kernel, "LOCALLY", FALSE);
+  gst_cl_kernel_define (kernel, "TABLES", 0);
   gst_cl_kernel_add_read (kernel, table);
   gst_cl_kernel_add_output (kernel, target);
-  gst_cl_kernel_run_spans (kernel, target);
+  gst_cl_kernel_run_pairs (job, kernel, target, self->channels[0].plane.channels);
 }

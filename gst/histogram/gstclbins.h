@@ -36,6 +36,9 @@ typedef struct {
 GstCLBins gst_cl_bins_select (
     GstCLJob *job, GstCLHistogramChannels wanted, guint bins, gboolean full_size);
 
+/* Whether channel @index lies in another plane than the one before it. */
+gboolean gst_cl_bins_starts_plane (const GstCLBins *self, gint index);
+
 /* The number of joint bins. Fails the job and gives 0 if that is over the limit. */
 gint gst_cl_bins_get_total (GstCLJob *job, const GstCLBins *self);
 

@@ -37,12 +37,6 @@ publish (GstCLJob *job, const GstCLHistogram *items, gint n_items, guint32 *coun
       g_bytes_new_take (counts, sizeof *counts * n_counts));
 }
 
-static gboolean
-shares_plane (const GstCLChannel *a, const GstCLChannel *b)
-{
-  return a->plane.storage == b->plane.storage && a->plane.offset == b->plane.offset;
-}
-
 /* All levels are counted, a plane at a time, and the few counts are then sorted into bins here. */
 static void
 count_each (GstCLJob *job, const Settings *settings)
@@ -55,7 +49,7 @@ count_each (GstCLJob *job, const Settings *settings)
   for (gint i = 0; i < bins.count; i++) {
     const GstCLChannel *channel = &bins.channels[i];
 
-    if (i == 0 || !shares_plane (channel, channel - 1)) {
+    if (gst_cl_bins_starts_plane (&bins, i)) {
       planes[n_planes++] = channel->plane;
       n_rows += channel->plane.channels;
     }

@@ -1,116 +1,125 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The joint bins of CHANNELS channels. STEPS lists the bytes in a pixel of each one's plane. */
+/* The joint bins of CHANNELS channels. These list a number for each:
+ *
+ *   SIZES    the bytes in a pixel of its plane, or 0 if that is the plane of the channel before
+ *   OFFSETS  its byte in such a pixel */
 
 #include "ops/lanes.h"
+#include "ops/pairs.h"
 
 #define MAX_CHANNELS 3
 
-#define BINS INPUT (first), INPUT (second), INPUT (third), int4 offsets, int4 sizes
+constant int sizes[MAX_CHANNELS] = { SIZES }, offsets[MAX_CHANNELS] = { OFFSETS };
+
+#define BINS INPUT (first), INPUT (second), INPUT (third), uint4 n_bins
 #define OPEN_BINS(name) \
   OPEN (first); \
   OPEN (second); \
   OPEN (third); \
-  const Bins name = { { first, second, third }, { offsets.x, offsets.y, offsets.z }, \
-    { sizes.x, sizes.y, sizes.z } }
+  const Bins name = { { first, second, third }, { n_bins.x, n_bins.y, n_bins.z } }
 
 typedef struct {
   Plane plane[MAX_CHANNELS];
-  int offset[MAX_CHANNELS], size[MAX_CHANNELS];
+  uint count[MAX_CHANNELS];
 } Bins;
 
-/* One byte of each pixel of a span. Past the row's end, its last pixel repeats. */
-INLINE Uints
-load_channel (Plane plane, int step, int offset, int x, int y)
+/* For each pixel of a cell's pairs. The last channel varies fastest. */
+INLINE void
+find_bins (const Bins *bins, int x, int y, UintLanes indexes[2])
 {
-  global const uchar *pixels = row (plane, y) + x * step;
-  int count = plane.width - x;
-  uint shift = 8 * offset;
-  UintLanes values;
+  Records pairs = fill_records (0);
+  int size = 0;
 
-  if (step == 1)
-    return to_uints (load_span (plane, x, y));
-  if (step == 4 && count >= LANES && (NATIVE_VECTORS || ALIGNMENT >= 4))
-    return LOAD (Uints, global, (global const uint *) pixels) >> shift & 255U;
-  if (step == 2 && count >= LANES && (NATIVE_VECTORS || ALIGNMENT >= 4))
-    return to_uints (LOAD (Ushorts, global, (global const ushort *) pixels)) >> shift & 255U;
-  if (count >= LANES) {
-    UNROLLED (i, LANES)
-      values.lane[i] = pixels[i * step + offset];
-  } else {
-    FOR_EACH_LANE (i, LANES)
-      values.lane[i] = pixels[(i < count ? i : count - 1) * step + offset];
+  indexes[0].vector = indexes[1].vector = 0;
+  UNROLLED (c, CHANNELS) {
+    if (sizes[c]) {
+      size = sizes[c];
+      pairs = load_pairs (bins->plane[c], x, y, size);
+    }
+    UNROLLED (i, 2) {
+      Ushorts own =
+          get_byte (&pairs, i * size + offsets[c]) * (ushort) bins->count[c] >> (ushort) 8;
+
+      indexes[i].vector = indexes[i].vector * bins->count[c] + to_uints (own);
+    }
   }
-  return values.vector;
 }
 
-/* The last channel varies fastest. */
-INLINE UintLanes
-find_bins (const Bins *bins, int x, int y)
+/* A work-group counts into TABLES local tables at first, unless there is room for none. Neighbours
+ * tend to share a bin, and would wait for each other there. So on a CPU they take turns at the
+ * tables, and where counting takes an atomic, a run in one bin is added at once. */
+typedef struct {
+  global uint *totals;
+  local uint *counts;
+  uint bin, run;
+} Tally;
+
+INLINE void
+end_run (Tally *tally)
 {
-  const int steps[MAX_CHANNELS] = { STEPS };
-  UintLanes indexes = { (Uints) 0 };
-
-  UNROLLED (c, CHANNELS) {
-    Uints values = load_channel (bins->plane[c], steps[c], bins->offset[c], x, y);
-    uint size = bins->size[c];
-
-    indexes.vector = indexes.vector * size + (values * size >> 8U);
-  }
-  return indexes;
+  if (tally->run && TABLES)
+    atomic_add (tally->counts + tally->bin, tally->run);
+  else if (tally->run)
+    atomic_add (tally->totals + tally->bin, tally->run);
+  tally->run = 0;
 }
 
 INLINE void
-add_count (global uint *totals, local uint *counts, uint bin, uint count)
+count_pixel (Tally *tally, uint bin)
 {
-  if (!count)
+  if (!GPU && TABLES) {
+    tally->counts[bin]++; /* a work-group is one work-item */
     return;
-  if (!LOCALLY)
-    atomic_add (totals + bin, count);
-  else if (GPU)
-    atomic_add (counts + bin, count);
-  else
-    counts[bin] += count;
+  }
+  if (bin != tally->bin)
+    end_run (tally);
+  tally->bin = bin;
+  tally->run++;
 }
 
-/* A work-group counts a band of rows: LOCALLY at first, if there is room. Where counting takes an
- * atomic, a run in one bin is added at once, or a flat frame would queue up for that bin. */
+/* A work-group counts a band of rows. */
 kernel void
-count_jointly (BINS, global uint *totals, global uint *next, int n_bins, local uint *counts)
+count_jointly (BINS, global uint *totals, global uint *next, int total, local uint *counts)
 {
   OPEN_BINS (bins);
-  const Plane pixels = { .width = first.width, .height = first.height, .channels = 1 };
+  const Plane pairs = { .width = cover (first.width, 2), .height = first.height, .channels = 1 };
   int item = get_local_id (0), items = get_local_size (0);
-  uint bin = 0, run = 0;
+  Tally tally = { totals, counts };
 
-  clear_counters (next, n_bins);
-  for (int i = item; i < n_bins * LOCALLY; i += items)
+  clear_counters (next, total);
+  for (int i = item; i < total * TABLES; i += items)
     counts[i] = 0;
   barrier (CLK_LOCAL_MEM_FENCE);
 
-  FOR_EACH_BAND_SPAN (x, y, pixels) {
-    UintLanes indexes = find_bins (&bins, x, y);
+  FOR_EACH_BAND_SPAN (x, y, pairs) {
+    int pixels = first.width - 2 * x;
+    UintLanes indexes[2];
 
-    UNROLLED (i, LANES) {
-      if (x + i >= first.width)
-        break;
-      if (!GPU & LOCALLY) {
-        add_count (totals, counts, indexes.lane[i], 1);
-        continue;
+    find_bins (&bins, x, y, indexes);
+    UNROLLED (i, 2) {
+      int count = (pixels + 1 - i) / 2;
+
+      if (TABLES > 1)
+        indexes[i].vector += as_uints ((lane_numbers () & TABLES - 1) * total);
+      if (LIKELY (count >= LANES)) {
+        UNROLLED (lane, LANES)
+          count_pixel (&tally, indexes[i].lane[lane]);
+      } else {
+        FOR_EACH_LANE (lane, count)
+          count_pixel (&tally, indexes[i].lane[lane]);
       }
-      if (indexes.lane[i] != bin) {
-        add_count (totals, counts, bin, run);
-        bin = indexes.lane[i];
-        run = 0;
-      }
-      run++;
     }
   }
-  add_count (totals, counts, bin, run);
+  end_run (&tally);
   barrier (CLK_LOCAL_MEM_FENCE);
 
-  for (int i = item; i < n_bins * LOCALLY; i += items) {
-    if (counts[i])
-      atomic_add (totals + i, counts[i]);
+  for (int i = item; TABLES && i < total; i += items) {
+    uint count = 0;
+
+    UNROLLED (table, TABLES)
+      count += counts[table * total + i];
+    if (count)
+      atomic_add (totals + i, count);
   }
 }
 
@@ -120,12 +129,17 @@ project (BINS, global const uchar *restrict table, OUTPUT (target))
   OPEN_BINS (bins);
   OPEN (target);
 
-  FOR_EACH_SPAN (x, y, target) {
-    UintLanes indexes = find_bins (&bins, x, y);
-    ByteLanes results;
+  FOR_EACH_PAIR (x, y, target) {
+    UintLanes indexes[2];
+    ByteLanes values[2];
+    Records results = fill_records (0);
 
-    UNROLLED (i, LANES)
-      results.lane[i] = table[indexes.lane[i]];
-    store_span (target, x, y, results.vector);
+    find_bins (&bins, x, y, indexes);
+    UNROLLED (i, 2) {
+      UNROLLED (lane, LANES)
+        values[i].lane[lane] = table[indexes[i].lane[lane]];
+      set_byte (&results, i, to_ushorts (values[i].vector));
+    }
+    store_pairs (target, x, y, 1, &results);
   }
 }
