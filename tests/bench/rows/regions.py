@@ -10,6 +10,7 @@ from support.cascade import CASCADES
 from support.paths import YUNET
 
 GREEN, THICKNESS = (0x40, 0xF0, 0x40, 0xFF), 3
+LABEL_WIDTH, LABEL_HEIGHT = 219, 27  # of the longest
 
 
 def boxes(count, width, height, turn=0):
@@ -31,17 +32,21 @@ def overlay(count):
         for i, (x, y, side, _) in enumerate(p.once(lambda: boxes(count, *p.size)), 1):
             text = f"face {i} 93%"
             cv2.rectangle(canvas, (x, y), (x + side, y + side), GREEN, THICKNESS)
-            cv2.rectangle(canvas, (x, y - 27), (x + 18 * len(text), y), GREEN, cv2.FILLED)
+            cv2.rectangle(canvas, (x, y - LABEL_HEIGHT), (x + 18 * len(text), y), GREEN, cv2.FILLED)
             cv2.putText(canvas, text, (x, y - 4), cv2.FONT_HERSHEY_SIMPLEX, 0.95, 0, THICKNESS - 1)
         return canvas
 
     launch = f"cloverlay color=0xff40f040 thickness={THICKNESS} text-scale=3"
 
     def check(ours, expected, inputs):
-        """The corner of each box has been drawn on, and most of the frame has not."""
+        """The corner of each box has been drawn on, and nothing away from boxes and labels."""
         name = "G" if "G" in ours.components else "Y"
         corners = {ours[name][r.y + r.height - 1, r.x] for r in inputs[0].rois}
-        return len(corners) <= 2 and 0.5 < (ours[name] == inputs[0][name]).mean() < 1
+        changed = ours[name] != inputs[0][name]
+        for r in inputs[0].rois:
+            left, top = min(r.x, ours.width - LABEL_WIDTH), r.y - LABEL_HEIGHT
+            changed[top : r.y + r.height, left : r.x + max(r.width, LABEL_WIDTH)] = False
+        return len(corners) <= 2 and not changed.any()
 
     return Row(
         f"overlay-{count}",
