@@ -5,6 +5,10 @@
 #include "gstclcontext-private.h"
 #include "gstcldebug.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 typedef struct {
   GMutex building;
   cl_program program;
@@ -89,6 +93,15 @@ compile (GstCLContext *context, const GstCLSource *source, const gchar *options,
   return NULL;
 }
 
+/* A compiler frees tens of megabytes in small pieces, which glibc would keep for ever. */
+static void
+return_free_memory (void)
+{
+#ifdef __GLIBC__
+  malloc_trim (0);
+#endif
+}
+
 static cl_program
 load_or_compile (
     GstCLContext *context, const GstCLSource *source, const gchar *options, GError **error)
@@ -105,6 +118,7 @@ load_or_compile (
       return NULL;
     if (path)
       store_binary (program, path);
+    return_free_memory ();
   }
   gst_cl_context_count (context, cached ? GST_CL_COUNT_CACHE_HITS : GST_CL_COUNT_BUILDS, 0);
   GST_INFO_OBJECT (context, "%s %s in %" G_GINT64_FORMAT " ms: %s", cached ? "loaded" : "built",
