@@ -26,10 +26,10 @@ def _child():
 
     frame = photo("NV12", 1920, 1080)
     before = time.perf_counter()
-    with Context():  # loads and starts the driver
+    with Context() as context:  # what the driver takes for any application
         start, baseline = time.perf_counter(), megabytes("VmRSS")
         busy = time.process_time()
-        with Pipeline(PIPELINE, context=False) as pipeline:
+        with Pipeline(PIPELINE, context=context) as pipeline:
             pipeline.process(frame)
             seconds, busy = time.perf_counter() - start, time.process_time() - busy
             for _ in range(FRAMES):
