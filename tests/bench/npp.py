@@ -86,17 +86,6 @@ def offset(pointer, size):
     return C.c_void_p(pointer.value + size)
 
 
-def bind(name, *args):
-    """Calls NAME_Ctx, and returns it ready to call again.
-
-    An int is passed as int, a float as double, an array as a host pointer, ctypes as they are.
-    """
-    call = functools.partial(_function(name + "_Ctx"), *map(_argument, args), _context())
-    if (status := call()) < 0:
-        raise RuntimeError(f"{name} gave {status}")
-    return call
-
-
 class Session:
     """Device memory that is freed at the end of a `with` statement."""
 
@@ -120,6 +109,16 @@ class Session:
         array = np.empty(like.shape, like.dtype)
         _cuda("cudaMemcpy", _argument(array), pointer, C.c_size_t(array.nbytes), _DEVICE_TO_HOST)
         return array
+
+    def bind(self, name, *args):
+        """Tries NAME_Ctx, and returns it ready to call again.
+
+        An int is passed as int, a float as double, an array as a host pointer, ctypes as they are.
+        """
+        call = functools.partial(_function(name + "_Ctx"), *map(_argument, args), _context())
+        if (status := call()) < 0:
+            raise RuntimeError(f"{name} gave {status}")
+        return call
 
     def wait(self):
         _cuda("cudaDeviceSynchronize")

@@ -89,7 +89,7 @@ def time_npp(clock, row, turns, expected):
                     given = row.npp(plane) or []
                     yield from given if isinstance(given, list) else [given]
 
-        bound = [[npp.bind(*given) for given in calls(frames)] for frames in turns]
+        bound = [[session.bind(*given) for given in calls(frames)] for frames in turns]
         if not bound[0]:
             return None
 

@@ -43,13 +43,15 @@ def median(size):
         return cv2.medianBlur(p.src, size, p.dst)
 
     def with_npp(p):
-        needed, mask = C.c_uint(), npp.Size(size, size)
-        query = f"nppiFilterMedianBorderGetBufferSize_8u_C{p.channels}R"
-        npp.bind(query, p.roi, mask, C.byref(needed), npp.BORDER_REPLICATE)
-        scratch = p.put(np.zeros(needed.value + 1, np.uint8))
-        return with_border("MedianBorder", p, *window(size), scratch)
+        return with_border("MedianBorder", p, *window(size), scratch(p))
 
-    return Row(f"median-{size}", f"clmedian kernel-size={size}", opencv, with_npp)
+    # From 15 on this call makes an illegal access, also with the scratch size that NPP asks for.
+    peer = with_npp if size <= 9 else None
+    return Row(f"median-{size}", f"clmedian kernel-size={size}", opencv, peer)
+
+
+def scratch(p):
+    return p.put(np.zeros(p.width * p.height * p.channels * 8, np.uint8))
 
 
 def bilateral(diameter):
