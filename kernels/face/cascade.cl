@@ -145,7 +145,7 @@ judge (SCRATCH Scratch *scratch, int slot, Ints passed)
 {
   Floats norms = get_norms (scratch, slot);
 
-  norms = passed || norms < DEAD ? norms : (Floats) DEAD;
+  norms = norms > 0 && !passed ? (Floats) DEAD : norms;
   put_norms (scratch, slot, norms);
   return slot | (any_lives (norms) ? 0 : NO_SLOT);
 }

@@ -31,9 +31,9 @@ find_peaks (INPUT (responses), global const float *strongest, float quality, LIS
     Floats here = LOAD (Floats, global, line);
     Floats around = greater (greatest_of_three (responses, x, y - 1),
         greater (greatest_of_three (responses, x, y), greatest_of_three (responses, x, y + 1)));
-    uint bits = lane_bits (to_chars (here > threshold & here >= around));
+    Ints inside = lane_numbers () < columns - left;
 
-    FOR_EACH_BIT (bit, bits & low_bits (columns - left))
+    FOR_EACH_BIT (bit, lane_bits (to_chars (here > threshold & here >= around & inside)))
       add_key (&batch, peaks, as_uint (line[bit]), pack_place (x + bit, y));
   }
   finish_batch (&batch, peaks, KEY_WORDS, &shared);

@@ -47,7 +47,7 @@ enlarge (INPUT (source), OUTPUT (target))
   }
 }
 
-/* The rows of both have room for 2 LANES more values. */
+/* The rows of @source have room for 2 LANES more values. */
 kernel void
 halve (INPUT (source), OUTPUT (target))
 {
@@ -58,7 +58,7 @@ halve (INPUT (source), OUTPUT (target))
     global const float *line = ROW (float, source, 2 * y) + 2 * x;
     Floats first = LOAD (Floats, global, line), second = LOAD (Floats, global, line + LANES);
 
-    STORE (Floats, global, ROW (float, target, y) + x, (Floats) (first.even, second.even));
+    store_float_span (target, x, y, (Floats) (first.even, second.even));
   }
 }
 
@@ -86,17 +86,23 @@ load_cube (const Octave *octave, int3 place, Cube *cube)
   }
 }
 
+INLINE uint
+extreme_bits (Floats here, Floats least, Floats most, float threshold, Ints inside)
+{
+  return lane_bits (to_chars (
+      ((here > threshold & here >= most) | (here < -threshold & here <= least)) & inside));
+}
+
 /* A bit for each lane that is an extremum within its layer, and straight above and below. */
 INLINE uint
-find_candidates (const Octave *octave, int layer, int at, float threshold)
+find_candidates (const Octave *octave, int layer, int at, float threshold, Ints inside)
 {
   Floats here = differences_at (octave, layer, at);
   Floats below = differences_at (octave, layer - 1, at),
          above = differences_at (octave, layer + 1, at);
   Floats most = greater (below, above), least = lesser (below, above);
 
-  if (!lane_bits (
-          to_chars ((here > threshold & here >= most) | (here < -threshold & here <= least))))
+  if (!extreme_bits (here, least, most, threshold, inside))
     return 0;
   UNROLLED (i, 9) {
     Floats other = differences_at (octave, layer, at + (i / 3 - 1) * octave->pitch + i % 3 - 1);
@@ -104,8 +110,7 @@ find_candidates (const Octave *octave, int layer, int at, float threshold)
     most = greater (most, other);
     least = lesser (least, other);
   }
-  return lane_bits (
-      to_chars ((here > threshold & here >= most) | (here < -threshold & here <= least)));
+  return extreme_bits (here, least, most, threshold, inside);
 }
 
 /* Moves @place, whose z is a layer, to the sample nearest the extremum. False if it has none. */
@@ -157,16 +162,17 @@ find (INPUT (a), INPUT (b), INPUT (c), INPUT (d), INPUT (e), INPUT (f), int numb
   float threshold = floor (0.5f * contrast / LAYERS * 255), pixel = (1 << (number + 1)) / 2.0f;
 
   FOR_EACH_STEP (x, y, a.width - 2 * EDGE, a.height - 2 * EDGE, LANES) {
+    Ints inside = lane_numbers () < a.width - 2 * EDGE - x;
     uint candidates[LAYERS];
 
     UNROLLED (i, BLURS)
       fetch_early ((global const uchar *) (octave.blurs[i] + (y + EDGE + 2) * octave.pitch + x));
     UNROLLED (i, LAYERS)
       candidates[i] =
-          find_candidates (&octave, i + 1, (y + EDGE) * octave.pitch + x + EDGE, threshold);
+          find_candidates (&octave, i + 1, (y + EDGE) * octave.pitch + x + EDGE, threshold, inside);
 
     for (int i = 0; i < LAYERS; i++) {
-      FOR_EACH_BIT (lane, candidates[i] & low_bits (a.width - 2 * EDGE - x)) {
+      FOR_EACH_BIT (lane, candidates[i]) {
         int3 place = (int3) (x + EDGE + lane, y + EDGE, i + 1);
         Fit fit;
 
