@@ -57,6 +57,16 @@ def test_a_small_device_gives_the_same_results(element):
         assert_same(element.run(frames, context=small), expected, loosely=True)
 
 
+@grid(6, element=ELEMENTS)
+def test_old_memory_never_reaches_the_result(element):
+    """Also in the code for native vectors, which Oclgrind cannot build."""
+    outputs = []
+    for byte in 0x01, 0xFF:
+        with driver.pretend(garbage=byte), Context() as context:
+            outputs.append(element.run(element.frames(size=(97, 65)), context=context))
+    assert_same(*outputs)
+
+
 @one_tuning
 def test_kernels_need_no_images_doubles_or_64_bit_integers():
     paths = {*ROOT.glob("kernels/**/*.cl"), *ROOT.glob("kernels/**/*.h")}

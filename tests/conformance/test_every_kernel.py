@@ -7,7 +7,7 @@ import pytest
 from support import DATA, FORMATS, ROOT, Layout, grid, oclgrind
 from support.boosted import Recipe
 from support.driver import EMBEDDED
-from support.elements import BY_NAME, ELEMENTS, FOR_PICTURES, assert_same, every_element
+from support.elements import BY_NAME, ELEMENTS, FOR_PICTURES, every_element
 from support.yunet import Graph
 
 pytestmark = pytest.mark.skipif(not oclgrind.LIBRARY.exists(), reason="no Oclgrind")
@@ -21,16 +21,8 @@ LIGHT = {
     "clhoughlines": "theta=0.2 threshold=5",
     "clkmeans": "clusters=3 iterations=2 attempts=2",
     "clmeanshift": "spatial-radius=1 max-iterations=2",
+    "clsift": "sigma=0.8 max-features=1",
 }
-
-# For these two kinds, test_old_memory_never_reaches_the_result stands in for the check of
-# uninitialised values. The first compute whole vectors at the end of a row, from a workspace that
-# is filled only as far as the row goes. They store only the lanes inside, but Oclgrind reports the
-# others.
-SPARE_LANES = """clbilateral clbox clcanny clconvolve cldilate clerode clgaussian clgoodfeatures
-    clharris cllaplacian clmedian clmorphology clpyramid clsobel""".split()
-# The second change the length of vectors, which makes that check lose track or crash.
-SWIZZLES = "clfaceblur clfacedetect clintegral clmeanshift clsift clsurf".split()
 
 # Settings that lead to other kernels, or to other paths through them. FORMAT: gives the input's.
 FACES = "min-neighbors=0 min-size-width=0 min-size-height=0"
@@ -96,10 +88,8 @@ def files(tmp_path_factory):
 
 def grind(element, properties="", format=None, size=SIZE, layout=None, **limits):
     frames = element.frames(size=size, format=format, layout=layout)
-    properties = f"{LIGHT.get(element.name, '')} {properties}"
-    uninitialised = element.name not in SWIZZLES + ([] if "garbage" in limits else SPARE_LANES)
-    uninitialised &= "average.cl" not in properties  # it loses track in copies out of images
-    return oclgrind.grind(element, properties, frames, uninitialised, **limits)
+    launch = element.launch_with(f"{LIGHT.get(element.name, '')} {properties}")
+    return oclgrind.grind(launch, frames, **limits)
 
 
 def follow(name, path, files, **limits):
@@ -108,16 +98,43 @@ def follow(name, path, files, **limits):
     return grind(BY_NAME[name], properties.format(**files), format, size, **limits)
 
 
+PROBE = """#include "pixel.h"
+kernel void probe (INPUT (first), INPUT (second), OUTPUT (result), int fault) {
+  OPEN (first);
+  OPEN (result);
+  global uchar *source = first.data, *target = result.data;
+  local uchar16 shared[2];
+  uchar16 half_set;
+
+  if (get_global_id (0) || get_global_id (1))
+    return;
+  half_set.lo = vload8 (0, source);
+  %s;
+}"""
+# Each is harmless with fault=0, which Oclgrind by itself does not see, and wrong with fault=1.
+PROBES = {
+    "shuffle": "uchar2 two = ((uchar16) (half_set.hi, half_set.lo)).sb0; *target = two[fault]",
+    "built-in": "int16 all = convert_int16 (min (half_set, (uchar) 9)); *target = all[8 * fault]",
+    "shift": "*target = ((uchar16) 1 << half_set)[8 * fault]",
+    "and": "*target = ((uchar16) ((uchar8) 1, (uchar8) fault) && half_set)[8]",
+    "mask": "*target = (half_set & (uchar16) ((uchar8) 1, (uchar8) fault))[8]",
+    "workspace": "shared[fault] = half_set; *target = ((local uchar *) &shared[fault])[8 * fault]",
+}
+
+
+@pytest.mark.one_tuning
+@pytest.mark.parametrize("name", PROBES)
+def test_the_check_tells_lanes_apart(name, tmp_path):
+    (path := tmp_path / "probe.cl").write_text(PROBE % PROBES[name])
+    element, properties = BY_NAME["clprogram"], f'location="{path}" parameters=p,fault='
+    grind(element, f"{properties}0", "GRAY8")
+    with pytest.raises(AssertionError, match="Uninitialized value written"):
+        grind(element, f"{properties}1", "GRAY8")
+
+
 @every_element
 def test_an_embedded_device(element):
     grind(element, **EMBEDDED)
-
-
-@grid(6, element=[e for e in ELEMENTS if e.name in SPARE_LANES + SWIZZLES])
-def test_old_memory_never_reach_the_result(element):
-    """With this little local memory the workspace is a buffer, which the driver can fill."""
-    limits = {**EMBEDDED, "local_memory": 256 if element.name in SPARE_LANES else 1024}
-    assert_same(*(grind(element, garbage=byte, **limits)[0] for byte in (0x01, 0xFF)))
 
 
 @grid(4, element=FOR_PICTURES, format=FORMATS)

@@ -102,7 +102,6 @@ CREATE (cl_program, clCreateProgramWithSource,
     (cl_context c, cl_uint n, const char **t, const size_t *s), (c, n, t, s))
 CREATE (cl_program, clCreateProgramWithBinary, (cl_context c, cl_uint n, const cl_device_id *d,
     const size_t *s, const unsigned char **b, cl_int *r), (c, n, d, s, b, r))
-CREATE (cl_kernel, clCreateKernel, (cl_program p, const char *n), (p, n))
 CREATE (cl_event, clCreateUserEvent, (cl_context c), (c))
 CREATE (cl_sampler, clCreateSampler,
     (cl_context c, cl_bool n, cl_addressing_mode a, cl_filter_mode f), (c, n, a, f))
@@ -128,13 +127,22 @@ PLAIN (clGetEventProfilingInfo, (cl_event e, INFO), (e, INFO_ARGUMENTS))
 ENQUEUE (clEnqueueReadBuffer, (cl_mem m, cl_bool b, size_t o, size_t s, void *d), (m, b, o, s, d))
 ENQUEUE (clEnqueueReadBufferRect, (RECT, void *d), (m, b, o, h, r, p1, p2, p3, p4, d))
 ENQUEUE (clEnqueueWriteBufferRect, (RECT, const void *d), (m, b, o, h, r, p1, p2, p3, p4, d))
-ENQUEUE (clEnqueueCopyBuffer, (cl_mem a, cl_mem b, size_t o, size_t p, size_t s), (a, b, o, p, s))
 ENQUEUE (clEnqueueCopyBufferToImage,
     (cl_mem a, cl_mem b, size_t s, const size_t *o, const size_t *r), (a, b, s, o, r))
-ENQUEUE (clEnqueueCopyImageToBuffer,
-    (cl_mem a, cl_mem b, const size_t *o, const size_t *r, size_t s), (a, b, o, r, s))
 ENQUEUE (clEnqueueUnmapMemObject, (cl_mem m, void *d), (m, d))
 /* clang-format on */
+
+cl_kernel
+clCreateKernel (cl_program program, const char *name, cl_int *status)
+{
+  if (fails (__func__))
+    return refuse (status);
+
+  program = driver.rewrite ? oclgrind_rewrite (program) : program;
+  cl_kernel kernel = REAL (clCreateKernel, program, name, status);
+  driver.objects += kernel != NULL;
+  return kernel;
+}
 
 cl_mem
 clCreateBuffer (cl_context context, cl_mem_flags flags, size_t size, void *data, cl_int *status)
@@ -196,6 +204,35 @@ clEnqueueFillBuffer (cl_command_queue queue, cl_mem buffer, const void *pattern,
           : REAL (clEnqueueFillBuffer, queue, buffer, pattern, period, offset, size, n_after, after,
                 event),
       event);
+}
+
+cl_int
+clEnqueueCopyBuffer (cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
+    size_t to_offset, size_t size, EVENTS)
+{
+  const OclgrindCopy copy = { from_offset, to_offset, size, 1 };
+
+  if (fails (__func__))
+    return FAILURE;
+  return count_event (driver.is_oclgrind
+          ? oclgrind_copy (queue, from, to, copy, n_after, after, event)
+          : REAL (clEnqueueCopyBuffer, queue, from, to, from_offset, to_offset, size, n_after,
+                after, event),
+      event);
+}
+
+cl_int
+clEnqueueCopyImageToBuffer (cl_command_queue queue, cl_mem image, cl_mem buffer,
+    const size_t *origin, const size_t *region, size_t offset, EVENTS)
+{
+  if (fails (__func__))
+    return FAILURE;
+
+  cl_int status = REAL (clEnqueueCopyImageToBuffer, queue, image, buffer, origin, region, offset,
+      n_after, after, event);
+  if (driver.is_oclgrind)
+    oclgrind_trust (queue, buffer);
+  return count_event (status, event);
 }
 
 cl_int

@@ -8,6 +8,7 @@ from .paths import BUILD
 
 FAILURE = "CL_OUT_OF_RESOURCES"
 EMBEDDED = {"group_size": 16, "local_memory": 1024}  # the limits of a small device
+Rewrite = C.CFUNCTYPE(C.c_size_t, C.POINTER(C.c_void_p), C.c_size_t)
 
 
 class _Driver(C.Structure):
@@ -16,6 +17,7 @@ class _Driver(C.Structure):
         ("failed", C.c_char_p),
         *[(name, C.c_size_t) for name in ("group_size", "local_memory", "allocation")],
         *[(name, C.c_int) for name in ("no_platforms", "empty_platform", "is_oclgrind", "garbage")],
+        ("rewrite", Rewrite),
     ]
 
 

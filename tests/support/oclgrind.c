@@ -3,11 +3,15 @@
  *
  * - It is not thread-safe. It does all work inside the calls, so taking turns cannot deadlock.
  * - Its check for uninitialised values crashes in a thread that has not made a context.
- * - When the host writes part of a buffer, that check takes all the rest for uninitialised. A fill
- *   is many such writes. Writes by a kernel are tracked rightly.
+ * - When the host writes part of a buffer, that check takes all the rest for uninitialised. So
+ *   it does in a copy or a fill. Writes by a kernel are tracked rightly.
  * - That check takes borrowed host memory for uninitialised, so it gets a copy.
- * - It takes a new buffer for the one that last had its number, so none is released. */
+ * - That check does not follow values through an image, so what is copied out of one is trusted.
+ * - It takes a new buffer for the one that last had its number, so none is released.
+ *
+ * lanewise.py deals with its faults inside kernels. */
 #include <pthread.h>
+#include <stdlib.h>
 
 #include "driver.h"
 
@@ -33,6 +37,29 @@ oclgrind_leave (void)
   pthread_mutex_unlock (&turn);
 }
 
+/* The new program is never released either. */
+cl_program
+oclgrind_rewrite (cl_program program)
+{
+  cl_context context;
+  cl_device_id device;
+  size_t size;
+
+  REAL (clGetProgramInfo, program, CL_PROGRAM_CONTEXT, sizeof (cl_context), &context, NULL);
+  REAL (clGetProgramInfo, program, CL_PROGRAM_DEVICES, sizeof (cl_device_id), &device, NULL);
+  REAL (clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
+
+  unsigned char *old = malloc (size);
+  const unsigned char *binary = old;
+
+  REAL (clGetProgramInfo, program, CL_PROGRAM_BINARIES, sizeof old, &old, NULL);
+  size = driver.rewrite (&binary, size);
+  program = REAL (clCreateProgramWithBinary, context, 1, &device, &size, &binary, NULL, NULL);
+  REAL (clBuildProgram, program, 0, NULL, "", NULL, NULL);
+  free (old);
+  return program;
+}
+
 cl_mem_flags
 oclgrind_flags (cl_mem_flags flags)
 {
@@ -40,32 +67,61 @@ oclgrind_flags (cl_mem_flags flags)
                                                            : flags;
 }
 
+void
+oclgrind_trust (cl_command_queue queue, cl_mem buffer)
+{
+  size_t size;
+
+  REAL (clGetMemObjectInfo, buffer, CL_MEM_SIZE, sizeof size, &size, NULL);
+  void *data = malloc (size);
+
+  REAL (clEnqueueReadBuffer, queue, buffer, CL_TRUE, 0, size, data, 0, NULL, NULL);
+  REAL (clEnqueueWriteBuffer, queue, buffer, CL_TRUE, 0, size, data, 0, NULL, NULL);
+  free (data);
+}
+
+static cl_context
+get_context (cl_mem buffer)
+{
+  cl_context context;
+
+  REAL (clGetMemObjectInfo, buffer, CL_MEM_CONTEXT, sizeof (cl_context), &context, NULL);
+  return context;
+}
+
 /* Oclgrind reports any call here that fails. */
+cl_int
+oclgrind_copy (cl_command_queue queue, cl_mem from, cl_mem to, OclgrindCopy copy, EVENTS)
+{
+  const char *text = "kernel void host_write (global char *from, global char *to, ulong4 copy) {"
+                     "  to += copy.s1 + get_global_id (0) * copy.s2;"
+                     "  for (uint i = 0; i < copy.s2; i++) to[i] = from[copy.s0 + i];"
+                     "}";
+  const cl_ulong4 fields = { { copy.from, copy.to, copy.size } };
+  cl_context context = get_context (to);
+  cl_program program = REAL (clCreateProgramWithSource, context, 1, &text, NULL, NULL);
+
+  REAL (clBuildProgram, program, 0, NULL, "", NULL, NULL);
+  cl_kernel kernel = REAL (clCreateKernel, program, "host_write", NULL);
+
+  REAL (clSetKernelArg, kernel, 0, sizeof (cl_mem), &from);
+  REAL (clSetKernelArg, kernel, 1, sizeof (cl_mem), &to);
+  REAL (clSetKernelArg, kernel, 2, sizeof fields, &fields);
+  cl_int status = REAL (
+      clEnqueueNDRangeKernel, queue, kernel, 1, NULL, &copy.times, NULL, n_after, after, event);
+  REAL (clReleaseKernel, kernel);
+  REAL (clReleaseProgram, program);
+  return status;
+}
+
 cl_int
 oclgrind_write (cl_command_queue queue, cl_mem buffer, const void *pattern, size_t period,
     size_t offset, size_t size, EVENTS)
 {
-  const char *text =
-      "kernel void host_write (global char *to, global char *from, uint2 place) {"
-      "  for (uint i = 0; i < place.y; i++) to[get_global_id (0) * place.y + place.x + i] = from[i];"
-      "}";
-  const cl_uint2 place = { { offset, period } };
-  const size_t count = size / period;
-  cl_context context;
-
-  REAL (clGetMemObjectInfo, buffer, CL_MEM_CONTEXT, sizeof (cl_context), &context, NULL);
+  cl_context context = get_context (buffer);
   cl_mem from =
       REAL (clCreateBuffer, context, CL_MEM_COPY_HOST_PTR, period, (void *) pattern, NULL);
-  cl_program program = REAL (clCreateProgramWithSource, context, 1, &text, NULL, NULL);
-  REAL (clBuildProgram, program, 0, NULL, "", NULL, NULL);
-  cl_kernel kernel = REAL (clCreateKernel, program, "host_write", NULL);
 
-  REAL (clSetKernelArg, kernel, 0, sizeof (cl_mem), &buffer);
-  REAL (clSetKernelArg, kernel, 1, sizeof (cl_mem), &from);
-  REAL (clSetKernelArg, kernel, 2, sizeof place, &place);
-  cl_int status =
-      REAL (clEnqueueNDRangeKernel, queue, kernel, 1, NULL, &count, NULL, n_after, after, event);
-  REAL (clReleaseKernel, kernel);
-  REAL (clReleaseProgram, program);
-  return status;
+  return oclgrind_copy (queue, from, buffer, (OclgrindCopy){ 0, offset, period, size / period },
+      n_after, after, event);
 }
