@@ -3,7 +3,10 @@
 
 #include <gst/ops/gstclwindow.h>
 
-#include "gstclchannels.h"
+#define GPU_LANES 8
+#define GPU_ROWS 8
+#define GPU_GX 32
+#define GPU_GY 4
 
 void
 gst_cl_get_sobel_weights (gint size, gint order, gint *weights)
@@ -46,15 +49,15 @@ gst_cl_derive (GstCLJob *job, const GstCLDerivative *derivative, gdouble scale, 
   GstCLPlanes planes = gst_cl_planes_of_job (job, border);
   GstCLKernel *kernel = gst_cl_kernel_new (job, "filter/derivative.cl", "derive");
   gboolean gpu = gst_cl_job_get_device (job)->gpu_shapes;
-  GstCLWindow window = { .columns = gpu ? 256 : 1024,
-    .rows = gpu ? 32 : 16,
-    .block_rows = gpu ? 8 : 4,
+  GstCLWindow window = { .columns = gpu ? GPU_LANES * GPU_GX : 1024,
+    .rows = gpu ? GPU_ROWS * GPU_GY : 16,
+    .block_rows = gpu ? GPU_ROWS : 4,
     .max_x_radius = derivative->size / 2,
     .y_radius = derivative->size / 2 };
 
-  gboolean short_sums = !gpu && fits_16_bits (derivative);
+  gboolean short_sums = fits_16_bits (derivative);
 
-  gst_cl_kernel_set_lanes (kernel, 4, short_sums && !derivative->magnitude ? 32 : 16);
+  gst_cl_kernel_set_lanes (kernel, GPU_LANES, short_sums && !derivative->magnitude ? 32 : 16);
   gst_cl_kernel_define (kernel, "SIZE", derivative->size);
   gst_cl_kernel_define (kernel, "TERMS", derivative->n_terms);
   gst_cl_kernel_define_list (kernel, "ACROSS_0", derivative->across[0], derivative->size);
@@ -68,7 +71,7 @@ gst_cl_derive (GstCLJob *job, const GstCLDerivative *derivative, gdouble scale, 
   gst_cl_kernel_add_float (kernel, delta);
   gst_cl_kernel_add_int (kernel, gst_cl_format_get_spare_byte (gst_cl_job_get_output_format (job)));
   if (gpu)
-    gst_cl_kernel_set_group (kernel, 64, derivative->size == 3 ? 2 : 4);
+    gst_cl_kernel_set_group (kernel, GPU_GX, GPU_GY);
   gst_cl_planes_narrow (&planes, job, derivative->size / 2);
   gst_cl_run_windows (job, kernel, &planes, &window);
 }

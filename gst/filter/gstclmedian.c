@@ -12,6 +12,10 @@
 #include "gstclnetwork.h"
 
 #define MAX_SIZE 31
+#define GPU_LANES (size == 3 ? 8 : size == 5 ? 4 : 2)
+#define GPU_ROWS (size <= 5 ? 8 : 4)
+#define GPU_GX 32
+#define GPU_GY 4
 #define MAX_NETWORK_SIZE 9 /* beyond this histograms are faster, and builds get long */
 
 typedef struct {
@@ -44,8 +48,8 @@ run_network (GstCLJob *job, const GstCLPlanes *planes, gint size)
   State *state = gst_cl_job_get_state (job);
   gboolean gpu = gst_cl_job_get_device (job)->gpu_shapes;
   GstCLWindow window = { .columns = 1024,
-    .rows = gpu ? 32 : 16,
-    .block_rows = gpu && size <= 5 ? 8 : 4,
+    .rows = gpu ? GPU_ROWS * GPU_GY : 16,
+    .block_rows = gpu ? GPU_ROWS : 4,
     .max_x_radius = size / 2,
     .y_radius = size / 2 };
 
@@ -54,11 +58,11 @@ run_network (GstCLJob *job, const GstCLPlanes *planes, gint size)
 
   GstCLKernel *kernel = gst_cl_kernel_new_from_source (job, state->networks[size], "median");
   gint register_size = gst_cl_job_get_device (job)->vector_words >= 16 ? 64 : 32;
-  gint lanes = gst_cl_kernel_set_lanes (kernel, size == 3 ? 4 : size == 5 ? 2 : 1, register_size);
+  gint lanes = gst_cl_kernel_set_lanes (kernel, GPU_LANES, register_size);
 
   if (gpu) {
-    window.columns = 64 * lanes;
-    gst_cl_kernel_set_group (kernel, 64, 4);
+    window.columns = GPU_GX * lanes;
+    gst_cl_kernel_set_group (kernel, GPU_GX, GPU_GY);
   }
   gst_cl_kernel_define (kernel, "SIZE", size);
   gst_cl_run_windows (job, kernel, planes, &window);

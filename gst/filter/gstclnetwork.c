@@ -124,13 +124,13 @@ write_node (Network *self, guint number)
   node->written = TRUE;
   if (node->kind == PIXEL) {
     g_string_append_printf (
-        self->text, "  Values v%u = load_values (block, %u, %u);\n", number, node->a, node->b);
+        self->text, "  Ranked v%u = load_values (squares, %u, %u);\n", number, node->a, node->b);
     return;
   }
   write_node (self, node->a);
   write_node (self, node->b);
-  g_string_append_printf (self->text, "  Values v%u = %s (v%u, v%u);\n", number,
-      node->kind == LESSER ? "lesser" : "greater", node->a, node->b);
+  g_string_append_printf (self->text, "  Ranked v%u = %s (v%u, v%u);\n", number,
+      node->kind == LESSER ? "lower" : "higher", node->a, node->b);
 }
 
 /* For the windows whose top rows are @first to @last. @common has the rows that all of them cover,
@@ -159,9 +159,10 @@ gst_cl_write_median_network (gint size, gint rows)
 {
   g_autoptr (GArray) nodes = g_array_new (FALSE, FALSE, sizeof (Node));
   g_autoptr (GHashTable) numbers = g_hash_table_new (NULL, NULL);
-  g_autoptr (GString) text = g_string_new ("#include \"filter/median-network.cl\"\n"
-                                           "INLINE void\n"
-                                           "find_medians (Block block, Values medians[ROWS])\n{\n");
+  g_autoptr (GString) text =
+      g_string_new ("#include \"filter/median-network.cl\"\n"
+                    "INLINE void\n"
+                    "find_medians (Squares squares, Ranked medians[ROWS])\n{\n");
   Network self = { size, nodes, numbers, text };
   gint together = MIN (rows, size < 5 ? 2 : 4);
 

@@ -3,6 +3,11 @@
 
 #include <gst/ops/gstclwindow.h>
 
+#define GPU_COLUMNS 128
+#define GPU_TALL 2
+#define GPU_GX 32
+#define GPU_GY 4
+
 GstCLFormat
 gst_cl_format_halve (const GstCLFormat *format)
 {
@@ -22,9 +27,9 @@ step (GstCLJob *job, const GstCLImage *source, const GstCLImage *target, gboolea
   gint channels = source->planes[0].channels;
 
   /* A tile holds whole spans, and whole steps of the kernel, of whole pixels. */
-  gint columns = channels == 3 ? (gpu ? 96 : 480) : (gpu ? 128 : 512);
+  gint columns = channels == 3 ? (gpu ? 96 : 480) : (gpu ? GPU_COLUMNS : 512);
   GstCLWindow window = { .columns = down ? columns : 2 * columns,
-    .rows = (down ? 8 : 16) * (gpu ? 2 : 1),
+    .rows = (down ? 8 : 16) * (gpu ? GPU_TALL : 1),
     .block_rows = 4,
     .max_x_radius = 2,
     .y_radius = 2,
@@ -35,7 +40,7 @@ step (GstCLJob *job, const GstCLImage *source, const GstCLImage *target, gboolea
   gst_cl_kernel_define (kernel, "CHANNELS", channels);
   gst_cl_kernel_define (kernel, "CHROMA_CHANNELS", source->n_planes == 2 ? 2 : channels);
   if (gpu)
-    gst_cl_kernel_set_group (kernel, 32, 4);
+    gst_cl_kernel_set_group (kernel, GPU_GX, GPU_GY);
   gst_cl_run_windows (job, kernel, &planes, &window);
 }
 

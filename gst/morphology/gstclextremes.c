@@ -1,9 +1,16 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstclextremes.h"
 
+#include <gst/ops/gstclwindow.h>
+
 #define MAX_RECTANGLE 1023 /* what the iterations of a rectangle may add up to */
 #define MAX_DIRECT_HEIGHT 21 /* a taller rectangle is worth a pass of its own for the columns */
-#define MAX_SMALL_RADIUS 4 /* what a GPU keeps in registers */
+#define MAX_SMALL_RADIUS 7 /* what a GPU keeps in registers */
+#define MAX_GRADIENT_RADIUS 2 /* up to this, one pass for both extremes pays on any device */
+#define GPU_LANES 8
+#define GPU_ROWS 8
+#define GPU_GX 32
+#define GPU_GY 4
 #define BLOCK_ROWS 8
 #define CPU_STRIP 2048 /* bytes, so that a window's rows stay in the nearest cache */
 #define GPU_WORKSPACE 16384
@@ -57,22 +64,34 @@ run_rows (
   gst_cl_run_tiles (job, kernel, planes, tiling);
 }
 
+/* For a symmetric @footprint. */
 static void
-run_small (
-    GstCLJob *job, const GstCLPlanes *planes, const GstCLFootprint *footprint, GstCLExtreme extreme)
+run_small (GstCLJob *job, const GstCLPlanes *planes, const GstCLFootprint *footprint,
+    gboolean minima, gboolean maxima)
 {
-  GstCLKernel *kernel =
-      new_kernel (job, "morphology/small.cl", "dilate_small", planes->border, extreme);
+  gboolean gpu = gst_cl_job_get_device (job)->gpu_shapes;
+  GstCLKernel *kernel = gst_cl_kernel_new (job, "morphology/small.cl", "small_extremes");
   gint radius = footprint->right, reaches[MAX_SMALL_RADIUS + 1];
+  GstCLWindow window = { .columns = gpu ? GPU_LANES * GPU_GX : 1024,
+    .rows = gpu ? GPU_ROWS * GPU_GY : 16,
+    .block_rows = gpu ? GPU_ROWS : 4,
+    .max_x_radius = radius,
+    .y_radius = radius };
+  GstCLPlanes bordered = *planes;
 
+  if (planes->border == GST_CL_BORDER_CONSTANT)
+    bordered.border = GST_CL_BORDER_REPLICATE; /* the same: see simplify_border */
   for (gint i = 0; i <= radius; i++)
     reaches[i] = gst_cl_footprint_get_reach (footprint, i);
+  gst_cl_kernel_set_lanes (kernel, GPU_LANES, 64);
   gst_cl_kernel_define (kernel, "RADIUS", radius);
   gst_cl_kernel_define_list (kernel, "REACHES", reaches, radius + 1);
-  gst_cl_kernel_define (kernel, "CHANNELS", planes->sources[0].channels);
-  gst_cl_kernel_define (kernel, "ROWS", BLOCK_ROWS);
-  gst_cl_kernel_set_group (kernel, 32, 4);
-  gst_cl_run_tiles (job, kernel, planes, (GstCLTiling){ 128, 4 * BLOCK_ROWS });
+  gst_cl_kernel_define (kernel, "MINIMA", minima);
+  gst_cl_kernel_define (kernel, "MAXIMA", maxima);
+  gst_cl_kernel_add_int (kernel, gst_cl_format_get_spare_byte (gst_cl_job_get_output_format (job)));
+  if (gpu)
+    gst_cl_kernel_set_group (kernel, GPU_GX, GPU_GY);
+  gst_cl_run_windows (job, kernel, &bordered, &window);
 }
 
 static void
@@ -113,9 +132,9 @@ run_shape (
 {
   gint radius = footprint->right;
 
-  if (gst_cl_job_get_device (job)->gpu_shapes && planes->border == GST_CL_BORDER_CONSTANT &&
-      footprint->left == -radius && radius > 0 && radius <= MAX_SMALL_RADIUS)
-    run_small (job, planes, footprint, extreme);
+  if (gst_cl_job_get_device (job)->gpu_shapes && footprint->left == -radius && radius > 0 &&
+      radius <= MAX_SMALL_RADIUS)
+    run_small (job, planes, footprint, extreme == GST_CL_ERODE, extreme == GST_CL_DILATE);
   else
     run_rows (job, planes, footprint, extreme);
 }
@@ -181,6 +200,19 @@ gst_cl_take_extremes (
     run_rectangle (job, &rest, brush, extreme);
   else
     run_iterations (job, &rest, brush, extreme);
+}
+
+gboolean
+gst_cl_take_small_gradient (GstCLJob *job, const GstCLPlanes *planes, const GstCLBrush *brush)
+{
+  gint radius = brush->kernel_size / 2;
+  GstCLFootprint footprint = { brush->shape, -radius, radius, -radius, radius };
+  gboolean small =
+      brush->kernel_size % 2 && radius <= MAX_GRADIENT_RADIUS && brush->iterations == 1;
+
+  if (small)
+    run_small (job, planes, &footprint, TRUE, TRUE);
+  return small;
 }
 
 GstCLPlane

@@ -23,6 +23,11 @@ typedef struct {
 void gst_cl_take_extremes (
     GstCLJob *job, const GstCLPlanes *planes, const GstCLBrush *brush, GstCLExtreme extreme);
 
+/* The dilation less the erosion, in one pass. Does nothing and returns FALSE unless that is faster
+ * than three. */
+gboolean gst_cl_take_small_gradient (
+    GstCLJob *job, const GstCLPlanes *planes, const GstCLBrush *brush);
+
 /* A scratch plane that holds the result for @source. */
 GstCLPlane gst_cl_get_extremes (
     GstCLJob *job, const GstCLPlane *source, const GstCLBrush *brush, GstCLExtreme extreme);

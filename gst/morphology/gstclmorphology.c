@@ -115,6 +115,10 @@ combine (GstCLJob *job)
   GstCLExtreme second = opens ? GST_CL_DILATE : GST_CL_ERODE;
   GstCLBrush brush = get_brush (job);
   GstCLPlanes planes = gst_cl_planes_of_job (job, brush.border);
+
+  if (operation == GRADIENT && gst_cl_take_small_gradient (job, &planes, &brush))
+    return;
+
   GstCLPlane source = planes.sources[0];
   GstCLPlane once = gst_cl_get_extremes (job, &source, &brush, first);
 

@@ -74,7 +74,11 @@ add_black_rows (GstCLKernel *kernel, const GstCLPlanes *planes)
 {
   gint stride = 16;
 
-  for (gint i = 0; i < planes->n_planes && planes->border == GST_CL_BORDER_CONSTANT; i++)
+  if (planes->border != GST_CL_BORDER_CONSTANT) {
+    gst_cl_kernel_add_read (kernel, NULL);
+    return 0;
+  }
+  for (gint i = 0; i < planes->n_planes; i++)
     stride = MAX (stride, GST_ROUND_UP_16 (gst_cl_plane_get_row_size (&planes->sources[i])));
 
   guint8 *rows = g_malloc0_n (GST_CL_MAX_PLANES, stride);

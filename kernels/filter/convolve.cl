@@ -13,8 +13,9 @@ convolve (global const float *restrict weights, int any_width, float16 deltas, T
   Window window = load_window (tile, width / 2, HEIGHT / 2);
 
   FOR_EACH_BLOCK (x, y, tile) {
+    Window block = window + y * WINDOW_STRIDE + x;
     Floats sums[ROWS];
-    Bytes results[ROWS];
+    Packed results[ROWS];
 
     UNROLLED (j, ROWS)
       sums[j] = channels_of_plane (tile, deltas);
@@ -22,12 +23,11 @@ convolve (global const float *restrict weights, int any_width, float16 deltas, T
 #pragma unroll
 #endif
     for (int column = 0; column < width; column++) {
-      Window top = window + (y - HEIGHT / 2) * WINDOW_STRIDE + x +
-          (column - width / 2) * tile.source.channels;
+      int offset = (column - width / 2) * tile.source.channels;
       global const float *down = weights + column * HEIGHT;
 
       UNROLLED (i, HEIGHT + ROWS - 1) {
-        Floats values = load_cells_as_floats (top, 0, i);
+        Floats values = load_nearby_floats (block, offset, i - HEIGHT / 2);
 
         UNROLLED (j, ROWS)
           if (i - j >= 0 && i - j < HEIGHT)
@@ -38,7 +38,7 @@ convolve (global const float *restrict weights, int any_width, float16 deltas, T
       if (FLOAT_TARGET)
         store_floats_in_tile (tile, x, y + j, sums[j]);
       else
-        results[j] = round_bytes (sums[j]);
+        results[j] = to_packed (round_bytes (sums[j]));
     }
     if (!FLOAT_TARGET)
       store_block (tile, x, y, results);

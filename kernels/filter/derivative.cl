@@ -1,24 +1,58 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Sobel's and Laplace's filters: see gstclderivative.h. The weights are constants, so those that
- * are 0, 1 or 2 cost next to nothing. */
+ * are 0, 1 or 2 cost next to nothing.
+ *
+ *   SHORT_SUMS  every sum fits in 16 bits */
 
+#include "ops/differences.h"
 #include "ops/window.h"
 
 #define RADIUS (SIZE / 2)
-#define GREY 128
+
+#if GPU && SHORT_SUMS
+
+#include "ops/halfwords.h"
+
+typedef uint Sum;
+typedef Pairs Sums;
+
+#define SUM_BIAS 0x8000 /* makes every lane positive */
+#define to_sums to_pairs
+#define sums_to_floats(sums) to_floats (pairs_to_ints ((sums) + IN_BOTH_LANES (SUM_BIAS)) - SUM_BIAS)
+
+INLINE Packed
+clip_size (Sums sums)
+{
+  const Pairs bias = IN_BOTH_LANES (SUM_BIAS);
+
+  return pack_pairs (
+      lesser_pairs (greater_pairs (bias + sums, bias - sums), IN_BOTH_LANES (SUM_BIAS + 255)));
+}
+
+#else
 
 #if SHORT_SUMS
 typedef short Sum;
 typedef Shorts Sums;
-#define to_sums to_shorts
+#define to_sums(values) to_shorts (as_bytes (values))
 #else
 typedef int Sum;
 typedef Ints Sums;
-#define to_sums to_ints
+#define to_sums(values) to_ints (as_bytes (values))
+#endif
+
+#define sums_to_floats to_floats
+
+INLINE Packed
+clip_size (Sums sums)
+{
+  return to_packed (to_bytes (lesser (greater (sums, -sums), (Sums) 255)));
+}
+
 #endif
 
 INLINE void
-sum_block (Window window, int channels, Sums sums[ROWS][2])
+sum_block (Window block, int channels, Sums sums[ROWS][2])
 {
   const Sum across[2][SIZE] = { { ACROSS_0 }, { ACROSS_1 } };
   const Sum down[2][SIZE] = { { DOWN_0 }, { DOWN_1 } };
@@ -28,7 +62,7 @@ sum_block (Window window, int channels, Sums sums[ROWS][2])
       Sums sum = 0;
 
       UNROLLED (x, SIZE)
-        sum += to_sums (load_cells (window, (x - RADIUS) * channels, y - RADIUS)) * across[term][x];
+        sum += to_sums (load_nearby (block, (x - RADIUS) * channels, y - RADIUS)) * across[term][x];
       UNROLLED (j, ROWS)
         if (y - j >= 0 && y - j < SIZE)
           sums[j][MAGNITUDE ? term : 0] += sum * down[term][y - j];
@@ -39,22 +73,22 @@ sum_block (Window window, int channels, Sums sums[ROWS][2])
 INLINE Floats
 scale_sums (const Sums sums[2], float scale, float delta)
 {
-  Floats value = to_floats (sums[0]);
+  Floats value = sums_to_floats (sums[0]);
 
 #if MAGNITUDE
-  value = sqrt (value * value + to_floats (sums[1]) * to_floats (sums[1]));
+  value = sqrt (value * value + sums_to_floats (sums[1]) * sums_to_floats (sums[1]));
 #endif
   return value * scale + delta;
 }
 
 /* @scaled is a constant, so that the plain filter needs no floats. */
 INLINE void
-derive_tile (Tile tile, Window window, bool scaled, float scale, float delta, Bytes kept)
+derive_tile (Tile tile, Window window, bool scaled, float scale, float delta, int spare)
 {
   FOR_EACH_BLOCK (x, y, tile) {
     Window block = window + y * WINDOW_STRIDE + x;
     Sums sums[ROWS][2] = { 0 };
-    Bytes results[ROWS];
+    Packed results[ROWS];
 
     sum_block (block, tile.source.channels, sums);
     UNROLLED (j, ROWS) {
@@ -62,10 +96,10 @@ derive_tile (Tile tile, Window window, bool scaled, float scale, float delta, By
 #if FLOAT_TARGET
       store_floats_in_tile (tile, x, y + j, value);
 #else
-      Bytes size = scaled ? round_bytes (as_floats (as_ints (value) & INT_MAX))
-                          : to_bytes (lesser (greater (sums[j][0], -sums[j][0]), (Sums) 255));
+      Packed size =
+          scaled ? to_packed (round_bytes (as_floats (as_ints (value) & INT_MAX))) : clip_size (sums[j][0]);
 
-      results[j] = (size & ~kept) | (load_cells (block, 0, j) & kept);
+      results[j] = keep_spare (size, load_nearby (block, 0, j), spare);
 #endif
     }
     if (!FLOAT_TARGET)
@@ -73,23 +107,15 @@ derive_tile (Tile tile, Window window, bool scaled, float scale, float delta, By
   }
 }
 
-/* @spare is the channel that stays as it is, or -1. */
 kernel void
 derive (float scale, float delta, int spare, TILES)
 {
   OPEN_TILE (tile);
-  bool chroma = tile.plane > 0;
-  Window window = load_area (
-      tile, tile.x, tile.y, chroma ? 0 : tile.columns, round_up (tile.rows, ROWS), RADIUS, RADIUS);
-  Bytes kept = to_bytes ((lane_numbers () & 3) == spare);
+  Tile luma = clear_chroma (tile);
+  Window window = load_window (luma, RADIUS, RADIUS);
 
-  if (chroma) {
-    SHARE_ROWS (y, tile.rows, 1)
-      SHARE_COLUMNS (x, tile.columns, LANES)
-        store_bytes_in_tile (tile, x, y, GREY);
-  } else if (FLOAT_TARGET || MAGNITUDE || scale != 1 || delta != 0) {
-    derive_tile (tile, window, true, scale, delta, kept);
-  } else {
-    derive_tile (tile, window, false, 1, 0, kept);
-  }
+  if (FLOAT_TARGET || MAGNITUDE || scale != 1 || delta != 0)
+    derive_tile (luma, window, true, scale, delta, spare);
+  else
+    derive_tile (luma, window, false, 1, 0, spare);
 }

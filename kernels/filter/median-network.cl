@@ -1,45 +1,38 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The median of SIZE by SIZE values, by minima and maxima alone. */
 
+#include "ops/ranks.h"
 #include "ops/window.h"
 
-#if GPU
-typedef Ints Values;
-#define to_values to_ints
-#else
-typedef Bytes Values;
-#define to_values(value) (value)
-#endif
-
 typedef struct {
-  Window corner; /* of the first window */
+  Window window; /* at the middle of the first square */
   int channels;
-} Block;
+} Squares;
 
-INLINE Values
-load_values (Block block, int column, int y)
+/* @column and @y count from the first square's corner. */
+INLINE Ranked
+load_values (Squares squares, int column, int y)
 {
-  return to_values (load_cells (block.corner, column * block.channels, y));
+  return to_ranked (
+      load_nearby (squares.window, (column - SIZE / 2) * squares.channels, y - SIZE / 2));
 }
 
 /* gstclnetwork.c writes this. */
-INLINE void find_medians (Block block, Values medians[ROWS]);
+INLINE void find_medians (Squares squares, Ranked medians[ROWS]);
 
 kernel void
 median (TILES)
 {
   OPEN_TILE (tile);
-  int channels = tile.source.channels;
-  Window corner = load_window (tile, SIZE / 2, SIZE / 2) - SIZE / 2 * (WINDOW_STRIDE + channels);
+  Window window = load_window (tile, SIZE / 2, SIZE / 2);
 
   FOR_EACH_BLOCK (x, y, tile) {
-    Block block = { corner + y * WINDOW_STRIDE + x, channels };
-    Values medians[ROWS];
-    Bytes results[ROWS];
+    Ranked medians[ROWS];
+    Packed results[ROWS];
 
-    find_medians (block, medians);
+    find_medians ((Squares){ window + y * WINDOW_STRIDE + x, tile.source.channels }, medians);
     UNROLLED (j, ROWS)
-      results[j] = to_bytes (medians[j]);
+      results[j] = from_ranked (medians[j]);
     store_block (tile, x, y, results);
   }
 }

@@ -13,7 +13,7 @@ interpolate_at (Pixel taps[TAPS][TAPS], int channels, int x, int y)
     across[i] = TAP_WEIGHT (i, right);
     down[i] = TAP_WEIGHT (i, below);
   }
-  return interpolate (taps, channels, across, down, TAPS == 4);
+  return interpolate (taps, channels, pack_weights (across), down, TAPS == 4);
 }
 
 /* Pixels of 1 or 3 bytes take fewer loads as the aligned words that cover a row of taps. This is
@@ -33,11 +33,14 @@ is_inside (Sampler sampler, int x, int y)
       (uint) y < max (sampler.plane.height - TAPS + 1, 0) * WHOLE;
 }
 
-/* The four bytes from byte @skipped of @low on. */
-INLINE uint
-join_words (uint low, uint high, uint skipped)
+/* Whether no tap lies in the plane. */
+INLINE bool
+is_outside (Sampler sampler, int x, int y)
 {
-  return low >> 8 * skipped | high << 1 << (31 - 8 * skipped);
+  const int reach = (TAPS - 1) * WHOLE;
+
+  return (uint) (x + reach) >= sampler.plane.width * WHOLE + reach |
+      (uint) (y + reach) >= sampler.plane.height * WHOLE + reach;
 }
 
 INLINE void

@@ -179,6 +179,16 @@ put_pixel (Plane target, int x, int y, Pixel pixel, int channels)
   store_pixel (target.data + (uint) (y * target.stride + x * channels), pixel, channels);
 }
 
+INLINE bool
+are_all_fill (Sampler sampler, const Places places[ROWS])
+{
+  bool fill = sampler.border == BORDER_CONSTANT;
+
+  UNROLLED (j, ROWS)
+    fill &= is_outside (sampler, places[j].x, places[j].y);
+  return fill;
+}
+
 /* A frame takes as long as its slowest work-items, which are those on a border. So they too have
  * the loads of all their pixels under way at once, unless the border repeats the picture. */
 INLINE void
@@ -197,6 +207,9 @@ warp_cell (
   if (inside) {
     UNROLLED (j, ROWS)
       pixels[j] = sample_inside (sampler, places[j].x, places[j].y);
+  } else if (are_all_fill (sampler, places)) {
+    UNROLLED (j, ROWS)
+      pixels[j] = sampler.fill;
   } else if (!border_repeats (sampler.border)) {
     UNROLLED (j, ROWS)
       pixels[j] = sample_anywhere (sampler, places[j].x, places[j].y, false);

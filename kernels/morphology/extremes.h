@@ -4,7 +4,6 @@
  *
  *   BORDERED  the picture goes on beyond its edges, by the tile's border */
 
-#include "ops/lanes.h"
 #include "ops/tiles.h"
 
 /* Spans of a line in the workspace, and of a row. Only a GPU needs them aligned. */
@@ -40,17 +39,4 @@ load_edge (Tile tile, global const uchar *values, int x, int invert)
   FOR_EACH_LANE (i, BORDERED ? LANES : min (LANES, row_length (tile.source) - x))
     span.lane[i] = values[BORDERED ? source_column (tile, x + i) : x + i] ^ invert;
   return span.vector;
-}
-
-/* Planes after the first pass as they are. Returns the rows of the tile that are left to make. */
-INLINE int
-copy_chroma (Tile tile)
-{
-  if (tile.plane == 0)
-    return tile.rows;
-  SHARE_ROWS (y, tile.rows, 1)
-    SHARE_COLUMNS (x, tile.columns, LANES)
-      store_span (
-          tile.target, tile.x + x, tile.y + y, load_span (tile.source, tile.x + x, tile.y + y));
-  return 0;
 }

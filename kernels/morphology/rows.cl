@@ -30,9 +30,8 @@ load_tap (SHARED const uchar *line, int x)
 {
 #if GPU
   SHARED const uint *words = (SHARED const uint *) line + (x >> 2);
-  int shift = 8 * (x & 3);
 
-  return as_bytes (words[0] >> shift | words[1] << 1 << (31 - shift));
+  return as_bytes (join_words (words[0], words[1], x & 3));
 #else
   return load_line (line, x);
 #endif
@@ -144,6 +143,19 @@ place_step (Step step, Tile tile, int y)
     step.rows[range][1] = BORDERED || bottom < tile.source.height ? bottom : tile.source.height;
   }
   return step;
+}
+
+/* Planes after the first pass as they are. Returns the rows of the tile that are left to make. */
+INLINE int
+copy_chroma (Tile tile)
+{
+  if (tile.plane == 0)
+    return tile.rows;
+  SHARE_ROWS (y, tile.rows, 1)
+    SHARE_COLUMNS (x, tile.columns, LANES)
+      store_span (
+          tile.target, tile.x + x, tile.y + y, load_span (tile.source, tile.x + x, tile.y + y));
+  return 0;
 }
 
 /* Each row of work-items has two lines of @line_size bytes, with the tile from @margin on. */

@@ -24,9 +24,10 @@ INLINE void
 read_square (Planes planes, const Taps *across, const Taps *down, Pixel square[TAPS][TAPS])
 {
   UNROLLED (j, TAPS) {
+    global const uchar *values = planes.source.data + down->offsets[j];
+
     UNROLLED (i, TAPS)
-      square[j][i] = load_pixel (
-          planes.source.data + (down->offsets[j] + across->offsets[i]), planes.channels);
+      square[j][i] = load_pixel (values + across->offsets[i], planes.channels);
   }
 }
 
@@ -114,7 +115,8 @@ resize_cell (Planes planes, Scaling scaling, int x, int top)
       Pixel square[TAPS][TAPS];
 
       read_square (planes, &across[i], &down, square);
-      words[j] |= interpolate (square, channels, across[i].weights, down.weights, METHOD == CUBIC)
+      words[j] |= interpolate (square, channels, pack_weights (across[i].weights), down.weights,
+                      METHOD == CUBIC)
           << 8 * channels * i;
     }
   }

@@ -11,6 +11,23 @@
 /* Loops go as far as the largest radius needs, or not every compiler would unroll them. */
 #define WIDENED(size) ((size) + 2 * MAX_BLOCK_RADIUS)
 
+/* Weights that add up to 1 leave the bias in their sum as it was. */
+INLINE float4
+unpack_biased (uint pixel)
+{
+  return (float4) (biased_level (pixel, 0), biased_level (pixel, 1), biased_level (pixel, 2),
+      biased_level (pixel, 3));
+}
+
+INLINE uint
+pack_biased (float4 levels)
+{
+  uint4 bits = as_uint4 (levels + 0.5f);
+
+  return pick_bytes (
+      pick_bytes (bits.s0, bits.s1, 0x51), pick_bytes (bits.s2, bits.s3, 0x51), 0x5410);
+}
+
 /* The first weight starts the sum. */
 INLINE float4
 weigh_in (float4 sum, float4 values, global const float *middle, int n, int radius)
@@ -58,7 +75,7 @@ smooth_block (Tile tile, Filter filter, int x, int y, int radius, float4 sums[RU
 
     UNROLLED (i, WIDENED (PAIR))
       pixels[i] = i < PAIR + 2 * radius && j < RUN + 2 * radius
-          ? unpack (load_word (source.data + rows[j] + columns[i]))
+          ? unpack_biased (load_word (source.data + rows[j] + columns[i]))
           : 0;
     add_row (sums, pixels, j, filter, radius);
   }
@@ -90,7 +107,7 @@ smooth_tile (Tile tile, Filter filter, int radius)
 
       smooth_block (tile, filter, x, y, radius, sums);
       UNROLLED (j, RUN)
-        pairs[j] = (uint2) (as_uint (to_results (sums[j][0])), as_uint (to_results (sums[j][1])));
+        pairs[j] = (uint2) (pack_biased (sums[j][0]), pack_biased (sums[j][1]));
       store_pairs (tile.target, x, y, pairs);
     }
   }

@@ -246,7 +246,7 @@ filter_tile (Tile tile, Filter filter)
   }
   for (int i = -filter.y_radius; i <= filter.y_radius; i++)
     gain += filter.down[i];
-  for (int i = 0; i < channels; i++)
+  for (int i = 0; i < channels && tile.border == BORDER_CONSTANT; i++)
     black[i] = to_level (((global const Value *) tile.black)[i] * gain);
 
   for (int y = 0; y < tile.rows; y++) {

@@ -1,22 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Bytes that change places in an order known at build time. */
 
-#include "vector.h"
-
-/* @word with its byte @to replaced by byte @from of @other. NVIDIA's compiler does not find the one
- * instruction that does this. */
-INLINE uint
-with_byte (uint word, int to, uint other, int from)
-{
-#ifdef __NV_CL_C_VERSION
-  uint order = (0x3210 & ~(0xf << 4 * to)) | (4 + from) << 4 * to;
-
-  __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(word) : "r"(word), "r"(other), "r"(order));
-  return word;
-#else
-  return (word & ~(0xffU << 8 * to)) | (other >> 8 * from & 0xff) << 8 * to;
-#endif
-}
+#include "ops/words.h"
 
 #define INDEXES_4(index, i, n) index (i, n), index (i + 1, n), index (i + 2, n), index (i + 3, n)
 
@@ -40,7 +25,7 @@ typedef Bytes Block;
 
 #else
 
-/* As words, since a GPU's compiler would give each byte of a vector a register. */
+/* As words, for the reason that Packed is. */
 typedef struct {
   uint word[(LANES + 3) / 4];
 } Block;

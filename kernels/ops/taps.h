@@ -4,8 +4,7 @@
  * Functions take the number of channels as an argument that is known at build time, so that one
  * kernel can work on all planes of a picture. */
 
-#include "ops/shuffle.h"
-#include "pixel.h"
+#include "ops/words.h"
 
 /* OpenCV's cubic interpolation, for scalars and vectors. */
 #define CUBIC_A (-0.75f)
@@ -59,17 +58,6 @@ store_pixel (global uchar *address, Pixel value, int count)
   address[c] = value >> 8 * c;
 }
 
-/* A GPU converts between integers and floats at an eighth of the rate at which it adds. So a level
- * is put straight into the second byte of this float, where it counts in ones. Weights that add up
- * to 1 leave the bias in their sum as it was. */
-#define BIAS 32768.0f
-
-INLINE float
-biased_level (Pixel pixel, int channel)
-{
-  return as_float (with_byte (as_uint (BIAS), 1, pixel, channel));
-}
-
 /* @pixel with one channel set to a biased @level, less its fraction. @overshoots is whether that
  * may lie outside 0 to 255. */
 INLINE Pixel
@@ -80,32 +68,75 @@ with_level (Pixel pixel, int channel, float level, bool overshoots)
   return with_byte (pixel, channel, as_uint (level), 1);
 }
 
+/* Weights along a row are in fixed point, two to a word. Their sum with levels is added to the bits
+ * of a float in whose last place it then counts. */
+#define ROW_BIAS 1536.0f
+#define WEIGHT_UNIT 8192
+#define TAP_PAIRS ((TAPS + 1) / 2)
+
+typedef struct {
+  uint pairs[TAP_PAIRS];
+} RowWeights;
+
+INLINE RowWeights
+pack_weights (const float weights[TAPS])
+{
+  const float shifter = 0x1.8p23f; /* where a float's last bit is worth 1 */
+  uint whole[2 * TAP_PAIRS] = { 0 };
+  RowWeights packed;
+
+  UNROLLED (i, TAPS)
+    whole[i] = as_uint (weights[i] * WEIGHT_UNIT + shifter);
+  UNROLLED (i, TAP_PAIRS)
+    packed.pairs[i] = pick_bytes (whole[2 * i], whole[2 * i + 1], 0x5410);
+  return packed;
+}
+
+/* Adds two of the bytes of @levels, its @upper or its lower ones, times the halves of @weights. */
+INLINE int
+add_products (int sum, uint weights, uint levels, bool upper)
+{
+#if NVIDIA_GENERATION >= 7
+  if (upper)
+    __asm__("dp2a.hi.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights), "r"(levels));
+  else
+    __asm__("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights), "r"(levels));
+  return sum;
+#else
+  levels >>= 16 * upper;
+  return sum + (short) weights * (int) (levels & 0xff) +
+      (short) (weights >> 16) * (int) (levels >> 8 & 0xff);
+#endif
+}
+
+/* The weighted sum of channel @c of a row of taps, plus ROW_BIAS. */
+INLINE float
+sum_row (const Pixel taps[TAPS], int c, RowWeights weights)
+{
+  int sum = as_int (ROW_BIAS);
+
+  UNROLLED (i, TAP_PAIRS) {
+    uint zipped = pick_bytes (taps[2 * i], taps[(2 * i + 1) % TAPS], c < 2 ? 0x5140 : 0x7362);
+
+    sum = add_products (sum, weights.pairs[i], zipped, c % 2);
+  }
+  return as_float (sum);
+}
+
 /* Each list of weights adds up to 1. */
 INLINE Pixel
-interpolate (Pixel taps[TAPS][TAPS], int channels, const float across[TAPS], const float down[TAPS],
+interpolate (Pixel taps[TAPS][TAPS], int channels, RowWeights across, const float down[TAPS],
     bool overshoots)
 {
   Pixel pixel = 0;
 
   if (TAPS == 1)
     return taps[0][0];
-  FOR_EACH_CHANNEL (c, channels)
-  {
-    float sum = 0.5f;
+  FOR_EACH_CHANNEL (c, channels) {
+    float sum = BIAS - ROW_BIAS + 0.5f;
 
-    UNROLLED (j, TAPS) {
-      float line = -0.0f;
-
-      /* Products of weights pay where several channels share them. */
-      UNROLLED (i, TAPS) {
-        if (channels > 2)
-          sum += across[i] * down[j] * biased_level (taps[j][i], c);
-        else
-          line += across[i] * biased_level (taps[j][i], c);
-      }
-      if (channels <= 2)
-        sum += down[j] * line;
-    }
+    UNROLLED (j, TAPS)
+      sum += down[j] * sum_row (taps[j], c, across);
     pixel = with_level (pixel, c, sum, overshoots);
   }
   return pixel;

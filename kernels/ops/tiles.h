@@ -4,6 +4,7 @@
  *   TILE_PLANES    the planes among the arguments
  *   TILE_CHANNELS  those of the first source, or 0 if the program is for any number */
 
+#include "ops/words.h"
 #include "ops/workspace.h"
 #include "pixel.h"
 
@@ -46,8 +47,8 @@ INLINE Tile
 open_tile (Plane source, Plane target, int plane, global const uchar *black_rows, int8 tiling,
     SHARED uint4 *workspace)
 {
-  if (TILE_CHANNELS > 0 && plane == 0)
-    source.channels = TILE_CHANNELS;
+  if (TILE_CHANNELS > 0)
+    source.channels = plane == 0 ? TILE_CHANNELS : TILE_PLANES == 2 ? 2 : 1;
 
   int x = get_group_id (0) * tiling.s0;
   int y = (get_group_id (1) - (plane == 0 ? 0 : plane == 1 ? tiling.s2 : tiling.s3)) * tiling.s1;
@@ -174,17 +175,4 @@ INLINE uchar
 source_byte (Tile tile, global const uchar *values, int column)
 {
   return column < 0 ? tile.black[~column] : values[column];
-}
-
-/* NVIDIA's GPUs add eight times as fast as they convert. */
-INLINE Floats
-bytes_to_floats (Bytes value)
-{
-#if GPU
-  const float shifter = 0x1p23f; /* where a float's last bit is worth 1 */
-
-  return as_floats (to_ints (value) | as_int (shifter)) - shifter;
-#else
-  return to_floats (value);
-#endif
 }

@@ -44,24 +44,45 @@ copy_inside (Tile tile, int x, int y, int start, int end, int height, SHARED Cel
   const uint chunks = WINDOW_STRIDE / CHUNK;
 
 #pragma unroll 1
-  for (int first = ITEM; first < height * chunks; first += COPIED_ROWS * GROUP_SIZE) {
+  for (uint first = ITEM; first < height * chunks; first += COPIED_ROWS * GROUP_SIZE) {
+    int rows[COPIED_ROWS], columns[COPIED_ROWS];
     Row sources[COPIED_ROWS];
     Chunk loaded[COPIED_ROWS];
     bool wanted[COPIED_ROWS];
 
     UNROLLED (i, COPIED_ROWS) {
-      int n = first + i * GROUP_SIZE, at = n % chunks * CHUNK - WINDOW_MARGIN;
+      uint n = first + i * GROUP_SIZE;
 
-      wanted[i] = n < height * chunks && at >= start && at < end;
-      if (wanted[i])
-        sources[i] = source_row (tile, y + n / chunks) + x + at;
+      rows[i] = y + n / chunks;
+      columns[i] = n % chunks * CHUNK - WINDOW_MARGIN;
+      wanted[i] = n < height * chunks && (uint) (columns[i] - start) < end - start;
+      sources[i] = row (tile.source, rows[i]);
+    }
+    if (y < 0 || y + height > tile.source.height) {
+      UNROLLED (i, COPIED_ROWS)
+        sources[i] = source_row (tile, rows[i]);
     }
     UNROLLED (i, COPIED_ROWS)
       if (wanted[i])
-        loaded[i] = load_chunk (sources[i]);
+        loaded[i] = load_chunk (sources[i] + (uint) (x + columns[i]));
     UNROLLED (i, COPIED_ROWS)
       if (wanted[i])
         ((SHARED Chunk *) (copy - WINDOW_MARGIN))[first + i * GROUP_SIZE] = loaded[i];
+  }
+}
+
+/* Copies the @before values up to @start and the @after from @end on, one by one. */
+INLINE void
+copy_edges (Tile tile, int x, int y, int start, int end, int before, int after, int height,
+    SHARED Cell *copy)
+{
+  const uint width = before + after;
+
+  SHARE_ITEMS (n, width * height) {
+    int j = n / width, i = n % width, at = i - before + (i < before ? start : end);
+
+    copy[j * WINDOW_STRIDE + at] =
+        source_byte (tile, source_row (tile, y + j), source_column (tile, x + at));
   }
 }
 
@@ -88,6 +109,18 @@ copy_inside (Tile tile, int x, int y, int start, int end, int height, SHARED Cel
   }
 }
 
+INLINE void
+copy_edges (Tile tile, int x, int y, int start, int end, int before, int after, int height,
+    SHARED Cell *copy)
+{
+  for (int i = 0; i < before + after; i++) {
+    int at = i - before + (i < before ? start : end), column = source_column (tile, x + at);
+
+    for (int j = 0; j < height; j++)
+      copy[j * WINDOW_STRIDE + at] = source_byte (tile, source_row (tile, y + j), column);
+  }
+}
+
 #endif
 
 /* Copies @columns values by @rows from (@x, @y) on, and the given radii in pixels around them. @x
@@ -106,13 +139,7 @@ load_area (Tile tile, int x, int y, int columns, int rows, int x_radius, int y_r
   int before = max (start + reach, 0), after = max (columns + reach - end, 0);
 
   copy_inside (tile, x, y - y_radius, start, end, height, copy);
-  SHARE_ROWS (n, before + after, 1) {
-    int at = n < before ? n - reach : end + n - before, column = source_column (tile, x + at);
-
-    SHARE_COLUMNS (j, height, 1)
-      copy[j * WINDOW_STRIDE + at] =
-          source_byte (tile, source_row (tile, y - y_radius + j), column);
-  }
+  copy_edges (tile, x, y - y_radius, start, end, before, after, height, copy);
   wait_for_group ();
   return copy + y_radius * WINDOW_STRIDE;
 }
@@ -136,8 +163,44 @@ load_cells_as_floats (Window window, int x, int y)
 {
 #if WINDOW_FLOATS
   return load_cells (window, x, y);
+#elif GPU && LANES == 1
+  return byte_to_float (load_cells (window, x, y), 0);
 #else
-  return bytes_to_floats (load_cells (window, x, y));
+  return to_floats (load_cells (window, x, y));
+#endif
+}
+
+/* These two are for a @block of FOR_EACH_BLOCK. That is aligned, so a GPU can load whole words. */
+
+#if !WINDOW_FLOATS
+INLINE Packed
+load_nearby (Window block, int x, int y)
+{
+#if PACKED_IN_WORDS
+  SHARED const uint *words = (SHARED const uint *) (block + y * WINDOW_STRIDE) + (x >> 2);
+  PackedWords span;
+
+  UNROLLED (i, LANES / 4)
+    span.word[i] = join_words (words[i], words[i + 1], x & 3);
+  return span.vector;
+#else
+  return load_cells (block, x, y);
+#endif
+}
+#endif
+
+INLINE Floats
+load_nearby_floats (Window block, int x, int y)
+{
+#if PACKED_IN_WORDS
+  SHARED const uint *words = (SHARED const uint *) (block + y * WINDOW_STRIDE);
+  FloatLanes span;
+
+  UNROLLED (i, LANES)
+    span.lane[i] = byte_to_float (words[(x + i) >> 2], (x + i) & 3);
+  return span.vector;
+#else
+  return load_cells_as_floats (block, x, y);
 #endif
 }
 
@@ -185,13 +248,13 @@ store_floats_in_tile (Tile tile, int x, int y, Floats value)
 
 /* Stores ROWS rows. A GPU checks the tile's edges only once for most blocks. */
 INLINE void
-store_block (Tile tile, int x, int y, const Bytes values[ROWS])
+store_block (Tile tile, int x, int y, const Packed values[ROWS])
 {
   if (GPU && y + ROWS <= tile.rows && x + LANES <= tile.columns) {
     UNROLLED (j, ROWS)
-      store_aligned (row (tile.target, tile.y + y + j) + tile.x + x, values[j]);
+      store_packed (row (tile.target, tile.y + y + j) + tile.x + x, values[j]);
   } else {
     UNROLLED (j, ROWS)
-      store_bytes_in_tile (tile, x, y + j, values[j]);
+      store_bytes_in_tile (tile, x, y + j, as_bytes (values[j]));
   }
 }
