@@ -50,12 +50,15 @@ map_plane (const GstCLWarp *warp, const GstCLPlane *source, const GstCLPlane *ta
   if (warp->mapping != GST_CL_MAPPING_LENS)
     matrix = gst_cl_homography_chain (from_target, matrix);
 
-  /* Any multiple of a perspective matrix means the same, but not every one fits in floats. */
-  gdouble unit = MAX (fabs (matrix.m[2][2]), MAX (fabs (matrix.m[2][0]), fabs (matrix.m[2][1])));
+  /* Any multiple of a matrix means the same, but not every one fits in floats. That of an affine
+   * one must end in 1. */
+  gdouble unit = matrix.m[2][2];
 
+  for (gint column = 0; column < 2; column++)
+    unit = fabs (matrix.m[2][column]) > fabs (unit) ? matrix.m[2][column] : unit;
   for (gint row = 0; row < 3; row++) {
     for (gint column = 0; column < 3; column++)
-      mapping.matrix[row][column] = (gfloat) (matrix.m[row][column] / (unit > 0 ? unit : 1));
+      mapping.matrix[row][column] = (gfloat) (matrix.m[row][column] / (unit != 0 ? unit : 1));
   }
   return mapping;
 }

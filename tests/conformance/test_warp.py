@@ -75,10 +75,11 @@ def test_one_list_of_points_goes_to_the_corners():
 
 
 @pytest.mark.parametrize("factor", [1, -1, 1e-60])
-def test_any_multiple_of_a_matrix_moves_pixels_and_regions_alike(factor):
+@pytest.mark.parametrize("element", MATRICES)
+def test_any_multiple_of_a_matrix_moves_pixels_and_regions_alike(element, factor):
     matrix = np.array([[0.5, 0, 10], [0, 1, -5], [0, 0, 1]])
     frame = noise("RGBA", 100, 100).but(rois=[Roi(20, 10, 20, 10), Roi(80, 10, 10, 10)])
-    out = run(launch("clwarpperspective", matrix=(factor * matrix).ravel().tolist()), frame)
+    out = run(launch(element, matrix=(factor * matrix).ravel().tolist()), frame)
     assert_warped(out, frame, through(matrix))
     (roi,) = out.rois
     assert_close(roi.box, (20, 15, 40, 10), 1)  # its edges fall in the middle of pixels
