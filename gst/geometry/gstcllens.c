@@ -3,20 +3,14 @@
 
 #include <math.h>
 
+typedef gdouble Coordinate;
+#include <kernels/geometry/lens.h>
+
+G_STATIC_ASSERT (sizeof (Lens) == sizeof (gfloat) * GST_CL_LENS_COEFFICIENTS);
+
+/* The two numbers that may follow those of a Lens. */
 enum {
-  K1,
-  K2,
-  P1,
-  P2,
-  K3,
-  K4,
-  K5,
-  K6,
-  S1,
-  S2,
-  S3,
-  S4,
-  TILT_X,
+  TILT_X = GST_CL_LENS_COEFFICIENTS,
   TILT_Y,
   N_COEFFICIENTS
 };
@@ -55,31 +49,26 @@ gst_cl_lens_describe (GstCLJob *job, GstCLNumbers camera, GstCLNumbers distortio
   guint count = distortion.rows * distortion.columns;
   gdouble k[N_COEFFICIENTS] = { 0 };
 
-  if (count == K3 || count == K4 || count == S1 || count == TILT_X || count == N_COEFFICIENTS)
+  if (count == 4 || count == 5 || count == 8 || count == 12 || count == N_COEFFICIENTS)
     memcpy (k, distortion.values, count * sizeof *k);
   else if (count)
     gst_cl_job_fail (job, "distortion must be 4, 5, 8, 12 or 14 numbers, not %u", count);
 
   warp->mapping = GST_CL_MAPPING_LENS;
   warp->to_ray = gst_cl_homography_invert (&ideal);
-  memcpy (warp->distortion, k, sizeof warp->distortion);
+  for (gint i = 0; i < GST_CL_LENS_COEFFICIENTS; i++)
+    warp->distortion[i] = (gfloat) k[i];
   warp->matrix = gst_cl_homography_chain (tilt (k[TILT_X], k[TILT_Y]), real);
 }
 
 gboolean
-gst_cl_lens_look_up (gconstpointer warp, gdouble *x, gdouble *y)
+gst_cl_lens_look_up (gconstpointer data, gdouble *x, gdouble *y)
 {
-  const GstCLWarp *lens = warp;
-  const gdouble *k = lens->distortion;
+  const GstCLWarp *warp = data;
+  Lens lens;
 
-  gst_cl_homography_move (&lens->to_ray, x, y);
-
-  gdouble r2 = *x * *x + *y * *y;
-  gdouble radial = (1 + r2 * (k[K1] + r2 * (k[K2] + r2 * k[K3]))) /
-      (1 + r2 * (k[K4] + r2 * (k[K5] + r2 * k[K6])));
-  gdouble gain = radial + 2 * k[P1] * *y + 2 * k[P2] * *x;
-
-  *x = *x * gain + r2 * (k[P2] + k[S1] + r2 * k[S2]);
-  *y = *y * gain + r2 * (k[P1] + k[S3] + r2 * k[S4]);
-  return gst_cl_homography_move (&lens->matrix, x, y);
+  memcpy (&lens, warp->distortion, sizeof lens);
+  gst_cl_homography_move (&warp->to_ray, x, y);
+  distort (lens, x, y);
+  return gst_cl_homography_move (&warp->matrix, x, y);
 }

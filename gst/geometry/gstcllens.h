@@ -9,4 +9,4 @@ void gst_cl_lens_describe (GstCLJob *job, GstCLNumbers camera, GstCLNumbers dist
     GstCLNumbers new_camera, GstCLWarp *warp);
 
 /* A GstCLMoveFunc from output to input, for such a GstCLWarp. */
-gboolean gst_cl_lens_look_up (gconstpointer warp, gdouble *x, gdouble *y);
+gboolean gst_cl_lens_look_up (gconstpointer data, gdouble *x, gdouble *y);

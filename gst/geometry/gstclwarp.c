@@ -26,8 +26,9 @@ typedef struct {
   guint32 fill;
 } PlaneMapping;
 
-GstCLHomography
-gst_cl_plane_get_siting (const GstCLPlane *plane)
+/* From the coordinates of a plane to those of its picture. */
+static GstCLHomography
+get_siting (const GstCLPlane *plane)
 {
   return gst_cl_homography_scaling (plane->x_scale, plane->y_scale, plane->x_site, plane->y_site);
 }
@@ -35,8 +36,8 @@ gst_cl_plane_get_siting (const GstCLPlane *plane)
 static PlaneMapping
 map_plane (const GstCLWarp *warp, const GstCLPlane *source, const GstCLPlane *target, guint32 fill)
 {
-  GstCLHomography from_source = gst_cl_plane_get_siting (source);
-  GstCLHomography from_target = gst_cl_plane_get_siting (target);
+  GstCLHomography from_source = get_siting (source);
+  GstCLHomography from_target = get_siting (target);
   GstCLHomography ray = gst_cl_homography_chain (from_target, warp->to_ray);
   GstCLHomography matrix =
       gst_cl_homography_chain (warp->matrix, gst_cl_homography_invert (&from_source));
@@ -72,25 +73,13 @@ add_mappings (
   gst_cl_format_pack_color (&target->format, warp->sampling.fill_color, fill);
 
   PlaneMapping first = map_plane (warp, &source->planes[0], &target->planes[0], fill[0]);
-  PlaneMapping chroma = map_plane (warp, gst_cl_image_get_last_plane (source),
-      gst_cl_image_get_last_plane (target), fill[1] | fill[2] << 8);
+  PlaneMapping chroma = target->n_planes == 1
+      ? first
+      : map_plane (warp, &source->planes[1], &target->planes[1], fill[1] | fill[2] << 8);
 
   chroma.map_start = first.map_stride * target->planes[0].height;
   gst_cl_kernel_add_value (kernel, &first, sizeof first);
   gst_cl_kernel_add_value (kernel, &chroma, sizeof chroma);
-}
-
-static void
-add_table (GstCLKernel *kernel, const GstCLWarp *warp)
-{
-  gfloat distortion[GST_CL_LENS_COEFFICIENTS];
-
-  for (gint i = 0; i < GST_CL_LENS_COEFFICIENTS; i++)
-    distortion[i] = (gfloat) warp->distortion[i];
-  if (warp->mapping == GST_CL_MAPPING_LENS)
-    gst_cl_kernel_add_table (kernel, distortion, sizeof distortion);
-  else
-    gst_cl_kernel_add_read (kernel, warp->map); /* NULL for a matrix */
 }
 
 static void
@@ -128,7 +117,8 @@ gst_cl_warp (GstCLJob *job, const GstCLWarp *warp)
   gst_cl_kernel_define (kernel, "ROWS", rows);
   gst_cl_kernel_add_planes (kernel, source, target);
   add_mappings (kernel, warp, source, target);
-  add_table (kernel, warp);
+  gst_cl_kernel_add_read (kernel, warp->map);
+  gst_cl_kernel_add_value (kernel, warp->distortion, sizeof warp->distortion);
   gst_cl_kernel_add_int (kernel, (gint) warp->sampling.border);
 
   /* Squarish pieces of the output read squarish pieces of the input, at any angle. */

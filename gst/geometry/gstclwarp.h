@@ -68,15 +68,12 @@ typedef struct {
 
   /* A lens: a scaling from pixels to its coordinates, and OpenCV's coefficients. */
   GstCLHomography to_ray;
-  gdouble distortion[GST_CL_LENS_COEFFICIENTS];
+  gfloat distortion[GST_CL_LENS_COEFFICIENTS];
 
   /* A map: a float x and y for each pixel of the first plane, and then for each of the second, in
    * that plane's own coordinates. */
   GstCLStorage *map;
 } GstCLWarp;
-
-/* From the coordinates of a plane to those of its picture. */
-GstCLHomography gst_cl_plane_get_siting (const GstCLPlane *plane);
 
 /* Makes the job's output from its input. Meta moves too, except through a lens or a map. */
 void gst_cl_warp (GstCLJob *job, const GstCLWarp *warp);

@@ -12,5 +12,11 @@ sources += files(
   'gstclwarpmatrix.c',
 )
 elements += ['flip', 'remap', 'resize', 'rotate', 'warpaffine', 'warpperspective']
-kernels += ['geometry/abreast.h', 'geometry/fill.cl', 'geometry/sampler.h',
-            'geometry/singly.h', 'geometry/warp.cl']
+kernels += [
+  'geometry/abreast.h',
+  'geometry/fill.cl',
+  'geometry/lens.h',
+  'geometry/sampler.h',
+  'geometry/singly.h',
+  'geometry/warp.cl',
+]

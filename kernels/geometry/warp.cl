@@ -48,6 +48,14 @@ typedef float2 Point;
 
 #endif
 
+#include "geometry/lens.h"
+
+/* What a mapping may need besides its matrix. */
+typedef struct {
+  global const float *map;
+  Lens lens;
+} Table;
+
 typedef struct {
   Place x, y;
 } Places;
@@ -61,42 +69,15 @@ to_place (Coordinate position)
   return cut_to_place (place < FARTHEST ? place : FARTHEST);
 }
 
-/* OpenCV's model, with its coefficients in its order. */
-INLINE void
-distort (global const float *k, Coordinate *x, Coordinate *y)
-{
-  enum {
-    K1,
-    K2,
-    P1,
-    P2,
-    K3,
-    K4,
-    K5,
-    K6,
-    S1,
-    S2,
-    S3,
-    S4
-  };
-  Coordinate r2 = *x * *x + *y * *y;
-  Coordinate radial = (1 + r2 * (k[K1] + r2 * (k[K2] + r2 * k[K3]))) /
-      (1 + r2 * (k[K4] + r2 * (k[K5] + r2 * k[K6])));
-  Coordinate gain = radial + 2 * k[P1] * *y + 2 * k[P2] * *x;
-
-  *x = *x * gain + r2 * (k[P2] + k[S1] + r2 * k[S2]);
-  *y = *y * gain + r2 * (k[P1] + k[S3] + r2 * k[S4]);
-}
-
 INLINE global const Point *
-find_point (Mapping mapping, global const float *table, int column, int line)
+find_point (Mapping mapping, Table table, int column, int line)
 {
-  return (global const Point *) (table +
+  return (global const Point *) (table.map +
       2 * (size_t) (mapping.map_start + line * mapping.map_stride + column));
 }
 
 INLINE Places
-locate (Mapping mapping, global const float *table, int column, int line)
+locate (Mapping mapping, Table table, int column, int line)
 {
   if (MAPPING == MAP) {
     Point point = *find_point (mapping, table, column, line);
@@ -110,7 +91,7 @@ locate (Mapping mapping, global const float *table, int column, int line)
   if (MAPPING == LENS) {
     x = x * mapping.ray_scale[0] + mapping.ray_shift[0];
     y = y * mapping.ray_scale[1] + mapping.ray_shift[1];
-    distort (table, &x, &y);
+    distort (table.lens, &x, &y);
   }
 
   Coordinate scale = MAPPING == AFFINE ? 1.0f : 1 / (m[6] * x + (m[7] * y + m[8]));
@@ -137,8 +118,7 @@ fetch_ahead (Sampler sampler, Offsets *offsets)
 /* All places are found first. One run from its place to its colour is a chain of steps so long
  * that a CPU does not get to overlap it with the next. */
 INLINE void
-warp_cell (
-    Sampler sampler, Mapping mapping, global const float *table, Plane target, int x, int top)
+warp_cell (Sampler sampler, Mapping mapping, Table table, Plane target, int x, int top)
 {
   const int rows = target.height - top < ROWS ? target.height - top : ROWS;
   Places places[ROWS];
@@ -192,8 +172,7 @@ are_all_fill (Sampler sampler, const Places places[ROWS])
 /* A frame takes as long as its slowest work-items, which are those on a border. So they too have
  * the loads of all their pixels under way at once, unless the border repeats the picture. */
 INLINE void
-warp_cell (
-    Sampler sampler, Mapping mapping, global const float *table, Plane target, int x, int top)
+warp_cell (Sampler sampler, Mapping mapping, Table table, Plane target, int x, int top)
 {
   Places places[ROWS];
   Pixel pixels[ROWS];
@@ -229,7 +208,7 @@ warp_cell (
 #endif
 
 INLINE void
-warp_planes (Planes planes, Mapping mapping, global const float *table, int border, Pixel fill)
+warp_planes (Planes planes, Mapping mapping, Table table, int border, Pixel fill)
 {
   const Sampler sampler = { planes.source, planes.channels, border, fill };
   const Plane target = planes.target;
@@ -239,8 +218,11 @@ warp_planes (Planes planes, Mapping mapping, global const float *table, int bord
 }
 
 kernel void
-warp (ALL_PLANES, Mapping first, Mapping chroma, global const float *restrict table, int border)
+warp (ALL_PLANES, Mapping first, Mapping chroma, global const float *restrict map, Lens lens,
+    int border)
 {
+  const Table table = { map, lens };
+
   warp_planes (FIRST_PLANES, first, table, border, first.fill);
   FOR_EACH_CHROMA (i) {
     Pixel fill = CHROMA_PLANES == 1 ? chroma.fill : chroma.fill >> 8 * i & 0xff;
