@@ -175,31 +175,44 @@ gst_cl_map_look_up (gconstpointer self, gdouble *x, gdouble *y)
   return TRUE;
 }
 
-GBytes *
-gst_cl_map_for_planes (const GstCLMap *self, const GstCLImage *image)
+static void
+sample_row (const GstCLMap *self, const GstCLPlane *plane, gint row, GstCLPoint *line)
 {
-  GArray *points = g_array_new (FALSE, TRUE, sizeof (GstCLPoint));
-
-  for (gint i = 0; i < MIN (image->n_planes, 2); i++) {
-    const GstCLPlane *plane = &image->planes[i];
-    guint start = points->len, stride = GST_ROUND_UP_N (plane->width, GST_CL_MAP_RUN);
-
-    g_array_set_size (points, start + stride * plane->height);
-    for (gint row = 0; row < plane->height; row++) {
-      GstCLPoint *line = &g_array_index (points, GstCLPoint, start + row * stride);
-
-      for (gint column = 0; column < plane->width; column++) {
-        gdouble x = column * plane->x_scale + (gdouble) plane->x_site;
-        gdouble y = row * plane->y_scale + (gdouble) plane->y_site;
-
-        gst_cl_map_look_up (self, &x, &y);
-        line[column] = (GstCLPoint){ (gfloat) ((x - plane->x_site) / plane->x_scale),
-          (gfloat) ((y - plane->y_site) / plane->y_scale) };
-      }
-    }
+  if (plane->x_scale == 1 && plane->y_scale == 1) {
+    memcpy (line, &self->points[(gsize) row * self->width], sizeof *line * self->width);
+    return;
   }
+  for (gint column = 0; column < plane->width; column++) {
+    gdouble x = column * plane->x_scale + (gdouble) plane->x_site;
+    gdouble y = row * plane->y_scale + (gdouble) plane->y_site;
 
-  gsize size = points->len * sizeof (GstCLPoint);
+    gst_cl_map_look_up (self, &x, &y);
+    line[column] = (GstCLPoint){ (gfloat) ((x - plane->x_site) / plane->x_scale),
+      (gfloat) ((y - plane->y_site) / plane->y_scale) };
+  }
+}
 
-  return g_bytes_new_take (g_array_free (points, FALSE), size);
+GstCLStorage *
+gst_cl_map_upload (const GstCLMap *self, GstCLJob *job, const GstCLImage *image)
+{
+  const GstCLPlane *end = image->planes + MIN (image->n_planes, 2);
+  gsize count = 0;
+
+  for (const GstCLPlane *plane = image->planes; plane < end; plane++)
+    count += (gsize) gst_cl_get_map_stride (plane) * plane->height;
+
+  GstCLStorage *storage = gst_cl_job_new_storage (job, count * sizeof (GstCLPoint));
+
+  if (!storage)
+    return NULL;
+
+  g_autofree GstCLPoint *points = g_new0 (GstCLPoint, count);
+  GstCLPoint *line = points;
+
+  for (const GstCLPlane *plane = image->planes; plane < end; plane++) {
+    for (gint row = 0; row < plane->height; row++, line += gst_cl_get_map_stride (plane))
+      sample_row (self, plane, row, line);
+  }
+  gst_cl_job_write (job, storage, 0, points, count * sizeof (GstCLPoint));
+  return storage;
 }

@@ -2,7 +2,7 @@
 /* A map gives, for each pixel of an output, its place in the input. */
 #pragma once
 
-#include <gst/cl/gstclresultmeta.h>
+#include <gst/cl/cl.h>
 
 typedef struct {
   gint width, height;
@@ -20,5 +20,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstCLMap, gst_cl_map_free)
 /* A GstCLMoveFunc from output to input. It interpolates, and goes on straight beyond the edges. */
 gboolean gst_cl_map_look_up (gconstpointer self, gdouble *x, gdouble *y);
 
-/* The map of each kind of plane of @image, as GstCLWarp takes them. */
-GBytes *gst_cl_map_for_planes (const GstCLMap *self, const GstCLImage *image);
+/* The map of each kind of plane of @image, as GstCLWarp takes them. The caller frees it. */
+GstCLStorage *gst_cl_map_upload (const GstCLMap *self, GstCLJob *job, const GstCLImage *image);

@@ -167,15 +167,9 @@ upload_map (GstCLJob *job, State *state)
   const GstCLImage *target = gst_cl_job_planar_output (job);
 
   if (!state->storage || !gst_cl_format_is_equal (&state->format, &target->format)) {
-    g_autoptr (GBytes) points = gst_cl_map_for_planes (state->map, target);
-    gsize size = g_bytes_get_size (points);
-
     g_clear_pointer (&state->storage, gst_cl_storage_free);
-    state->storage = gst_cl_job_new_storage (job, size);
-    state->format = target->format;
-    gst_cl_job_write (job, state->storage, 0, g_bytes_get_data (points, NULL), size);
-    if (gst_cl_job_has_failed (job))
-      state->format = (GstCLFormat){ 0 };
+    state->storage = gst_cl_map_upload (state->map, job, target);
+    state->format = gst_cl_job_has_failed (job) ? (GstCLFormat){ 0 } : target->format;
   }
   return state->storage;
 }

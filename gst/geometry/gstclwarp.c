@@ -44,7 +44,7 @@ map_plane (const GstCLWarp *warp, const GstCLPlane *source, const GstCLPlane *ta
   PlaneMapping mapping = {
     .ray_scale = { (gfloat) ray.m[0][0], (gfloat) ray.m[1][1] },
     .ray_shift = { (gfloat) ray.m[0][2], (gfloat) ray.m[1][2] },
-    .map_stride = GST_ROUND_UP_N (target->width, GST_CL_MAP_RUN),
+    .map_stride = gst_cl_get_map_stride (target),
     .fill = fill,
   };
 

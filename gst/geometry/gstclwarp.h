@@ -60,6 +60,12 @@ typedef enum {
 /* The sampler reads this many points of a map at once, so rows are padded to a multiple of it. */
 #define GST_CL_MAP_RUN 16
 
+static inline gint
+gst_cl_get_map_stride (const GstCLPlane *plane)
+{
+  return GST_ROUND_UP_N (plane->width, GST_CL_MAP_RUN);
+}
+
 /* Where in the input each pixel of the output comes from. */
 typedef struct {
   GstCLSampling sampling;
