@@ -178,7 +178,7 @@ static gboolean
 parse_storage (GPtrArray *arrays, const gchar *text, gsize size, GError **error)
 {
   g_autoptr (GRegex) header = g_regex_new (
-      "(?<![\\w-])(?<name>[\\w-]{1,200}+)\\W++(type_id\\W++)?opencv-matrix\\W++"
+      "(?<![\\w-])(?<name>[\\w-]{1,200}+)\\W{1,200}+(type_id\\W++)?opencv-matrix\\W++"
       "rows\\W++(?<rows>\\d{1,5})\\W++(rows\\W++)?cols\\W++(?<cols>\\d{1,5})\\W++(cols\\W++)?"
       "dt\\W++(?<channels>\\d?)((?<whole>[ucwsi])|[fdh])\\W++(dt\\W++)?data\"?[:>][\\s[]*+",
       G_REGEX_RAW, 0, NULL);

@@ -142,6 +142,7 @@ BAD_FILES = {
     "complex": (npy(X + 1j * Y), "integers or floats"),
     "cut-npy": (cut(npy(PAIRS)), "ends before"),
     "cut-xml": (cut(storage("xml", x=X, y=Y)), "is missing"),
+    "dashes": (storage("yml", lambda _: b"- " * 2**18 + b"x"), "neither a .npy"),
     "npz": (npz, "numpy.save"),
     "gzip": (storage("yml.gz", map=PAIRS), "gunzip"),
     "base64": (storage("yml", flags=cv2.FILE_STORAGE_BASE64, map=PAIRS), "Base64"),
