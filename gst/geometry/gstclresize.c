@@ -107,20 +107,28 @@ fit (const GstCLFormat *input, const GstCLImage *target)
   return box;
 }
 
+/* The pixels of @plane that lie wholly in @box. */
 static void
-fill (GstCLJob *job, const GstCLImage *image, guint32 argb)
+add_box (GstCLKernel *kernel, const GstCLPlane *plane, GstVideoRectangle box)
 {
-  guint32 colors[GST_CL_MAX_PLANES];
+  cl_int4 edges = { { box.x / plane->x_scale, box.y / plane->y_scale,
+      (box.x + box.w) / plane->x_scale, (box.y + box.h) / plane->y_scale } };
 
-  gst_cl_format_pack_color (&image->format, argb, colors);
-  for (gint i = 0; i < image->n_planes; i++) {
-    GstCLKernel *kernel = gst_cl_kernel_new (job, "geometry/fill.cl", "fill");
+  gst_cl_kernel_add_value (kernel, &edges, sizeof edges);
+}
 
-    gst_cl_kernel_define (kernel, "CHANNELS", image->planes[i].channels);
-    gst_cl_kernel_add_output (kernel, &image->planes[i]);
-    gst_cl_kernel_add_int (kernel, (gint) colors[i]);
-    gst_cl_kernel_run_spans (kernel, &image->planes[i]);
-  }
+static void
+draw_bars (GstCLJob *job, const GstCLImage *image, GstVideoRectangle box, guint32 argb)
+{
+  GstCLKernel *kernel = gst_cl_kernel_new (job, "geometry/fill.cl", "fill_around");
+  cl_uint4 colors = { 0 };
+
+  gst_cl_format_pack_color (&image->format, argb, colors.s);
+  gst_cl_kernel_add_planes (kernel, NULL, image);
+  gst_cl_kernel_add_value (kernel, &colors, sizeof colors);
+  add_box (kernel, image->planes, box);
+  add_box (kernel, gst_cl_image_get_last_plane (image), box);
+  gst_cl_kernel_run_spans (kernel, image->planes);
 }
 
 static void
@@ -143,7 +151,7 @@ run (GstCLJob *job)
       x_scale, y_scale, box.x + (x_scale - 1) / 2, box.y + (y_scale - 1) / 2);
 
   if (box.w < whole.w || box.h < whole.h)
-    fill (job, target, settings->fill_color);
+    draw_bars (job, target, box, settings->fill_color);
   gst_cl_resize_image (job, source, &inner, settings->interpolation);
   gst_cl_job_move_meta (job, gst_cl_homography_move, &move, sizeof move);
 }

@@ -6,8 +6,8 @@ gst_cl_kernel_add_planes (GstCLKernel *kernel, const GstCLImage *source, const G
 {
   gst_cl_kernel_define (kernel, "CHANNELS", target->planes[0].channels);
   gst_cl_kernel_define (kernel, "CHROMA_PLANES", target->n_planes - 1);
-  for (gint i = 0; i < GST_CL_MAX_PLANES; i++) {
-    gst_cl_kernel_add_input (kernel, i < target->n_planes ? &source->planes[i] : NULL);
-    gst_cl_kernel_add_output (kernel, i < target->n_planes ? &target->planes[i] : NULL);
+  for (gint i = 0; i < target->n_planes; i++) {
+    gst_cl_kernel_add_input (kernel, source ? &source->planes[i] : NULL);
+    gst_cl_kernel_add_output (kernel, &target->planes[i]);
   }
 }

@@ -5,7 +5,7 @@
 #include <gst/cl/cl.h>
 
 /* The constants and arguments of ALL_PLANES in kernels/ops/planes.h. The images are planar, and
- * have the same video format. */
+ * have the same video format. @source may be NULL. */
 void gst_cl_kernel_add_planes (
     GstCLKernel *kernel, const GstCLImage *source, const GstCLImage *target);
 

@@ -12,18 +12,24 @@ typedef struct {
   int channels;
 } Planes;
 
-/* The kernel's first parameters. */
-#define ALL_PLANES \
-  INPUT (source0), OUTPUT (target0), INPUT (source1), OUTPUT (target1), INPUT (source2), \
-      OUTPUT (target2)
-
+#define PLANE_ARGUMENTS(n) INPUT (source##n), OUTPUT (target##n)
 #define NTH_PLANES(n, channels) \
   ((Planes){ open_plane (source##n##_buffer, source##n##_shape), \
       open_plane (target##n##_buffer, target##n##_shape), channels })
-
 #define FIRST_PLANES NTH_PLANES (0, CHANNELS)
-#define CHROMA(i) \
-  (CHROMA_PLANES == 1 ? NTH_PLANES (1, 2) : choose_planes (i, NTH_PLANES (1, 1), NTH_PLANES (2, 1)))
+
+/* ALL_PLANES are the kernel's first parameters. Each one slows the launch. */
+#if CHROMA_PLANES == 0
+#define ALL_PLANES PLANE_ARGUMENTS (0)
+#define CHROMA(i) FIRST_PLANES /* never reached */
+#elif CHROMA_PLANES == 1
+#define ALL_PLANES PLANE_ARGUMENTS (0), PLANE_ARGUMENTS (1)
+#define CHROMA(i) NTH_PLANES (1, 2)
+#else
+#define ALL_PLANES PLANE_ARGUMENTS (0), PLANE_ARGUMENTS (1), PLANE_ARGUMENTS (2)
+#define CHROMA(i) choose_planes (i, NTH_PLANES (1, 1), NTH_PLANES (2, 1))
+#endif
+
 #define FOR_EACH_CHROMA(i) ROLLED (i, 0, CHROMA_PLANES)
 
 INLINE Planes

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from support import FORMATS, Roi, assert_close, grid, noise, photo, run
-from support.sampling import EXACT, siting, taps
+from support.sampling import EXACT, black, siting, taps
 
 METHODS = {
     "nearest": cv2.INTER_NEAREST,
@@ -114,6 +114,17 @@ def test_pixels_keep_their_shape_where_the_caps_allow_it(par, wanted):
     frame = noise("RGBA", 320, 240).but(caps={"pixel-aspect-ratio": par})
     out = run(f"clresize ! video/x-raw,{wanted}", frame)
     assert (out.width, out.height, out.caps["pixel-aspect-ratio"]) == (80, 60, par)
+
+
+@grid(1, format=["I420", "RGB", "NV12"])
+def test_bars_at_the_sides_of_an_odd_frame(format):
+    frame = noise(format, 60, 102)
+    out = run("clresize ! video/x-raw,width=131,height=51,pixel-aspect-ratio=1/1", frame)
+    inner = resize(frame, 30, 51, "")
+    for name, samples in inner.components.items():
+        left = 50 // frame.subsampling(name)[0]
+        bars = (0, 0), (left, out[name].shape[1] - left - samples.shape[1])
+        assert_close(out[name], np.pad(samples, bars, constant_values=black(frame, name)))
 
 
 @grid(2, format=["RGBA", "RGB", "NV12", "YUY2"])
