@@ -147,6 +147,21 @@ run_sums (GstCLJob *job, const GstCLPlanes *planes, const Boxes *boxes)
   gst_cl_run_tiles (job, kernel, planes, choose_tiling (job, planes, boxes->widths.s[0]));
 }
 
+static gboolean
+is_direct (GstCLJob *job, const GstCLPlanes *planes, gint size, gboolean smooth)
+{
+  const GstCLDevice *device = gst_cl_job_get_device (job);
+
+  if (!device->gpu_shapes)
+    return smooth && size <= MAX_DIRECT_ON_CPU;
+
+  /* The sums of the very largest frames would not fit in a buffer. */
+  gsize rows = (gsize) planes->n_planes * GST_ROUND_UP_N (planes->sources[0].height, QUAD);
+  gsize sums = sizeof (guint16) * rows * GST_ROUND_UP_8 (gst_cl_planes_get_row_length (planes));
+
+  return size <= MAX_DIRECT_ON_GPU || sums > MIN (G_MAXINT, device->max_allocation);
+}
+
 static void
 run (GstCLJob *job)
 {
@@ -165,10 +180,8 @@ run (GstCLJob *job)
   }
 
   gboolean smooth = settings->normalize && width * height % 2 == 1;
-  gint max_direct = gst_cl_job_get_device (job)->gpu_shapes ? MAX_DIRECT_ON_GPU
-      : smooth                                              ? MAX_DIRECT_ON_CPU
-                                                            : 0;
-  if (MAX (width, height) <= max_direct)
+
+  if (is_direct (job, &planes, MAX (width, height), smooth))
     add_directly (job, &planes, &boxes, smooth);
   else
     run_sums (job, &planes, &boxes);
