@@ -71,11 +71,21 @@ get_brush (GstCLJob *job)
       GstCLBrush){ settings->shape, settings->kernel_size, settings->iterations, settings->border };
 }
 
+/* As much of the frame as @passes dilations or erosions need. */
+static GstCLPlanes
+get_planes (GstCLJob *job, const GstCLBrush *brush, gint passes)
+{
+  GstCLPlanes planes = gst_cl_planes_of_job (job, brush->border);
+
+  gst_cl_planes_narrow (&planes, job, brush->kernel_size / 2 * brush->iterations * passes);
+  return planes;
+}
+
 static void
 take_extremes (GstCLJob *job, GstCLExtreme extreme)
 {
   GstCLBrush brush = get_brush (job);
-  GstCLPlanes planes = gst_cl_planes_of_job (job, brush.border);
+  GstCLPlanes planes = get_planes (job, &brush, 1);
 
   gst_cl_take_extremes (job, &planes, &brush, extreme);
 }
@@ -114,7 +124,7 @@ combine (GstCLJob *job)
   GstCLExtreme first = opens ? GST_CL_ERODE : GST_CL_DILATE;
   GstCLExtreme second = opens ? GST_CL_DILATE : GST_CL_ERODE;
   GstCLBrush brush = get_brush (job);
-  GstCLPlanes planes = gst_cl_planes_of_job (job, brush.border);
+  GstCLPlanes planes = get_planes (job, &brush, operation == GRADIENT ? 1 : 2);
 
   if (operation == GRADIENT && gst_cl_take_small_gradient (job, &planes, &brush))
     return;

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from support import FORMATS, Frame, Pipeline, Roi, assert_close, error_of, grid, noise, photo, run
+from support import FORMATS, Frame, Roi, assert_close, error_of, grid, noise, photo, run
 from support.borders import BORDERS, black, bordered
 from support.device import shared_context
 
@@ -185,15 +185,12 @@ def test_a_separable_kernel_runs_as_two_passes():
     """They share one program whatever their size, where other kernels have one for each height."""
     frame = noise("GRAY8", 40, 40)
     run(convolve(weights_of(3, 3, True)), frame)
-    with Pipeline(convolve(weights_of(3, 3, True))) as pipeline:
-        pipeline.process(frame)
-        builds = shared_context().stats["builds"]
-        for size in (13, 17, 23):
-            weights = weights_of(size, size, True)
-            assert_close(
-                run(convolve(weights), frame), filtered(frame, "Y", weights).clip(0, 255), ROUNDED
-            )
-        assert shared_context().stats["builds"] == builds
+    builds = shared_context().stats["builds"]
+    for size in (13, 17, 23):
+        weights = weights_of(size, size, True)
+        expected = filtered(frame, "Y", weights).clip(0, 255)
+        assert_close(run(convolve(weights), frame), expected, ROUNDED)
+    assert shared_context().stats["builds"] == builds
 
 
 # clsobel and cllaplacian
@@ -354,11 +351,13 @@ FILTERS = [
     "clsobel",
     "cllaplacian",
     "clmeanshift",
+    "clerode kernel-size=4 iterations=2 border=reflect",
+    "clmorphology operation=top-hat kernel-size=5",
 ]
 REGIONS = [[(34, 30, 30, 20)], [(0, 0, 2, 2)], [(190, 94, 8, 6)], [(64, 8, 6, 6), (130, 50, 4, 30)]]
 
 
-@grid(5, format=["NV12", "BGRx", "I420", "YUY2"], number=range(len(FILTERS)))
+@grid(6, format=["NV12", "BGRx", "I420", "YUY2"], number=range(len(FILTERS)))
 def test_a_region_is_filtered_as_in_the_whole_frame(format, number):
     frame = noise(format, 198, 100)
     whole = run(FILTERS[number], frame)
