@@ -169,6 +169,17 @@ round_ints (Floats value)
 #endif
 }
 
+/* As fabs, which does not take native vectors. */
+INLINE Floats
+absolute_floats (Floats value)
+{
+#if NATIVE_VECTORS
+  return as_floats (as_ints (value) & INT_MAX);
+#else
+  return fabs (value);
+#endif
+}
+
 /* Rounds and saturates any value. NaN gives 0. */
 INLINE Bytes
 round_bytes (Floats value)

@@ -33,6 +33,9 @@ power_of_two (Floats scaled)
 
   return as_floats (bits & ~fraction_mask) *
       ((0.33718944f * fraction - 0.01674260f) * fraction + 0.68127793f);
+#elif NVIDIA_GENERATION && LANES == 1
+  __asm__("ex2.approx.ftz.f32 %0, %0;" : "+f"(scaled)); /* native_exp2 also tends to subnormals */
+  return scaled;
 #else
   return native_exp2 (scaled);
 #endif
@@ -44,12 +47,21 @@ load_pixels (Window window)
   return LOAD (Uints, SHARED, (SHARED const uint *) window);
 }
 
+/* A GPU's colours are biased, which cancels in their differences. */
+#define COLOR_BIAS (GPU ? BIAS : 0.0f)
+
 INLINE void
 load_colors (Window window, uint shift, Floats colors[COLORS])
 {
-  UNROLLED (i, COLORS)
+  UNROLLED (i, COLORS) {
+#if GPU
+    colors[i] = COLORS == 1 ? biased_level (*window, 0)
+                            : biased_level (load_pixels (window), shift / 8 + i);
+#else
     colors[i] = COLORS == 1 ? load_cells_as_floats (window, 0, 0)
                             : to_floats (as_ints (get_color (load_pixels (window), i, shift)));
+#endif
+  }
 }
 
 INLINE void
@@ -61,7 +73,7 @@ add_tap (Average *average, Window window, uint shift, float falloff, float expon
   UNROLLED (i, COLORS) {
     differences[i] -= average->middle[i];
 
-    Floats size = COLORS == 1 ? differences[i] : as_floats (as_ints (differences[i]) & INT_MAX);
+    Floats size = COLORS == 1 ? differences[i] : absolute_floats (differences[i]);
     distance = i == 0 ? size : distance + size;
   }
 
@@ -78,7 +90,9 @@ store_average (Tile tile, int x, int y, const Average *average, Window window, u
   Uints colors = 0;
 
   UNROLLED (i, COLORS)
-    colors |= as_uints (round_ints (average->middle[i] + average->differences[i] * share)) << 8 * i;
+    colors |=
+        as_uints (round_ints (average->middle[i] - COLOR_BIAS + average->differences[i] * share))
+        << 8 * i;
   if (COLORS == 1) {
     store_bytes_in_tile (tile, x, y, to_bytes (colors));
   } else if (y < tile.rows) {

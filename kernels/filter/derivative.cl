@@ -18,7 +18,8 @@ typedef Pairs Sums;
 
 #define SUM_BIAS 0x8000 /* makes every lane positive */
 #define to_sums to_pairs
-#define sums_to_floats(sums) to_floats (pairs_to_ints ((sums) + IN_BOTH_LANES (SUM_BIAS)) - SUM_BIAS)
+#define sums_to_floats(sums) \
+  to_floats (pairs_to_ints ((sums) + IN_BOTH_LANES (SUM_BIAS)) - SUM_BIAS)
 
 INLINE Packed
 clip_size (Sums sums)
@@ -97,7 +98,7 @@ derive_tile (Tile tile, Window window, bool scaled, float scale, float delta, in
       store_floats_in_tile (tile, x, y + j, value);
 #else
       Packed size =
-          scaled ? to_packed (round_bytes (as_floats (as_ints (value) & INT_MAX))) : clip_size (sums[j][0]);
+          scaled ? to_packed (round_bytes (absolute_floats (value))) : clip_size (sums[j][0]);
 
       results[j] = keep_spare (size, load_nearby (block, 0, j), spare);
 #endif

@@ -163,8 +163,6 @@ load_cells_as_floats (Window window, int x, int y)
 {
 #if WINDOW_FLOATS
   return load_cells (window, x, y);
-#elif GPU && LANES == 1
-  return byte_to_float (load_cells (window, x, y), 0);
 #else
   return to_floats (load_cells (window, x, y));
 #endif
