@@ -59,9 +59,11 @@ separate (const GstCLNumbers *kernel, GstCLTaps *across, GstCLTaps *down)
   for (guint y = 0; y < kernel->rows; y++)
     down->weights[y] = values[y * columns + peak % columns];
 
-  for (guint i = 0; i < count; i++) {
-    error += fabs (across->weights[i % columns] * down->weights[i / columns] - values[i]);
-    total += fabs (values[i]);
+  for (guint y = 0; y < kernel->rows; y++) {
+    for (guint x = 0; x < columns; x++) {
+      error += fabs (across->weights[x] * down->weights[y] - values[y * columns + x]);
+      total += fabs (values[y * columns + x]);
+    }
   }
   return error <= PRECISION * total;
 }
@@ -130,10 +132,10 @@ run (GstCLJob *job)
 
   for (gint y = 0; y < filters[0].down.size; y++)
     filters[0].down.weights[y] *= settings->scale;
-  for (gint i = 0; i < planes.n_planes; i++) {
+  for (gint i = 1; i < planes.n_planes && separable; i++)
     filters[i] = filters[0];
+  for (gint i = 0; i < planes.n_planes; i++)
     gst_cl_job_get_deltas (job, i, gain, settings->delta, filters[i].deltas);
-  }
   gst_cl_planes_narrow (&planes, job, (gint) MAX (kernel->rows, kernel->columns) / 2);
   if (separable)
     gst_cl_separable (job, &planes, filters);

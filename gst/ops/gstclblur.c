@@ -29,12 +29,12 @@ make_taps (GstCLTaps *taps, gdouble sigma, gint size, gint subsampling, GstCLTyp
   if (sigma == 0)
     sigma = 0.3 * (radius - 1) + 0.8;
   taps->size = size;
-  for (gint i = 0; i < size; i++) {
-    gint distance = ABS (i - radius);
-
-    taps->weights[i] =
+  for (gint distance = 0; distance <= radius; distance++) {
+    gdouble weight =
         fixed ? fixed_weights[radius][distance] : exp (-0.5 * pow (distance / sigma, 2));
-    sum += taps->weights[i];
+
+    taps->weights[radius - distance] = taps->weights[radius + distance] = weight;
+    sum += distance > 0 ? 2 * weight : weight;
   }
   for (gint i = 0; i < size; i++)
     taps->weights[i] /= sum;

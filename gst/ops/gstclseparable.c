@@ -4,11 +4,17 @@
 #include <math.h>
 
 #define CPU_BAND 16
+#define USUAL_TABLE 128 /* weights */
 #define WEIGHT_STEPS 32768.0 /* as in kernels/levels.h */
 
 /* On a GPU: see kernels/ops/runs.h. */
 #define RUN 8
 #define GROUP_LINE 512 /* the columns that a group of the least size takes at once */
+
+/* For each plane: where the middles of its weights are in the table, and their radii. */
+typedef struct {
+  cl_int4 across, down, x_radii, y_radii;
+} Places;
 
 /* Returns the middle's index. */
 static gint
@@ -74,27 +80,24 @@ static void
 run (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *filters, gboolean smooth)
 {
   GstCLKernel *kernel = new_kernel (job, "separable", planes, smooth);
-  g_autoptr (GArray) table = g_array_new (FALSE, TRUE, sizeof (gfloat));
-  cl_int4 across = { 0 }, down = { 0 }, x_radii = { 0 }, y_radii = { 0 };
+  g_autoptr (GArray) table = g_array_sized_new (FALSE, TRUE, sizeof (gfloat), USUAL_TABLE);
+  Places places = { 0 };
   cl_float16 deltas = { 0 };
   gint reach = 0, radius = 0;
 
   for (gint i = 0; i < planes->n_planes; i++) {
-    across.s[i] = append_taps (table, &filters[i].across);
-    down.s[i] = append_taps (table, &filters[i].down);
-    x_radii.s[i] = filters[i].across.size / 2;
-    y_radii.s[i] = filters[i].down.size / 2;
+    places.across.s[i] = append_taps (table, &filters[i].across);
+    places.down.s[i] = append_taps (table, &filters[i].down);
+    places.x_radii.s[i] = filters[i].across.size / 2;
+    places.y_radii.s[i] = filters[i].down.size / 2;
     for (gint channel = 0; channel < 4 && !smooth; channel++)
       deltas.s[4 * i + channel] = filters[i].deltas[channel];
-    reach = MAX (reach, x_radii.s[i] * planes->sources[i].channels);
-    radius = MAX (radius, y_radii.s[i]);
+    reach = MAX (reach, places.x_radii.s[i] * planes->sources[i].channels);
+    radius = MAX (radius, places.y_radii.s[i]);
   }
 
   gst_cl_kernel_add_table (kernel, table->data, table->len * sizeof (gfloat));
-  gst_cl_kernel_add_value (kernel, &across, sizeof across);
-  gst_cl_kernel_add_value (kernel, &down, sizeof down);
-  gst_cl_kernel_add_value (kernel, &x_radii, sizeof x_radii);
-  gst_cl_kernel_add_value (kernel, &y_radii, sizeof y_radii);
+  gst_cl_kernel_add_value (kernel, &places, sizeof places);
   gst_cl_kernel_add_value (kernel, &deltas, sizeof deltas);
 
   GstCLTiling tiling = gst_cl_job_get_device (job)->gpu_shapes
@@ -120,7 +123,7 @@ smooth_in_registers (GstCLJob *job, const GstCLPlanes *planes, const GstCLSepara
   const gint group[2] = { 32, 4 }, block_columns = 8;
   const gchar *name = filter->across.size == 3 ? "smooth_3x3" : "smooth_5x5";
   GstCLKernel *kernel = new_kernel (job, name, planes, TRUE);
-  g_autoptr (GArray) table = g_array_new (FALSE, TRUE, sizeof (gfloat));
+  g_autoptr (GArray) table = g_array_sized_new (FALSE, TRUE, sizeof (gfloat), USUAL_TABLE);
   gint across = append_taps (table, &filter->across), down = append_taps (table, &filter->down);
 
   gst_cl_kernel_add_table (kernel, table->data, table->len * sizeof (gfloat));

@@ -19,6 +19,11 @@ typedef struct {
   Floats deltas;
 } Filter;
 
+/* As on the host. */
+typedef struct {
+  int4 across, down, x_radii, y_radii;
+} Places;
+
 #if FLOAT_SOURCE
 typedef float Value;
 #else
@@ -35,13 +40,12 @@ typedef uchar Value;
 #endif
 
 kernel void
-separable (global const float *restrict weights, int4 across, int4 down, int4 x_radii, int4 y_radii,
-    float16 deltas, TILES)
+separable (global const float *restrict weights, Places places, float16 deltas, TILES)
 {
   OPEN_TILE (tile);
-  Filter filter = { weights + of_plane (tile, across), weights + of_plane (tile, down),
-    of_plane (tile, x_radii), of_plane (tile, y_radii),
-    SMOOTH ? (Floats) 0 : channels_of_plane (tile, deltas) };
+  Filter filter = { weights + of_plane (tile, places.across),
+    weights + of_plane (tile, places.down), of_plane (tile, places.x_radii),
+    of_plane (tile, places.y_radii), SMOOTH ? (Floats) 0 : channels_of_plane (tile, deltas) };
 
   filter_tile (tile, filter);
 }
