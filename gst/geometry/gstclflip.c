@@ -10,7 +10,8 @@
  *
  * gst-launch-1.0 v4l2src ! clflip video-direction=horiz ! videoconvert ! autovideosink
  */
-#include "gst/ops/gstclflip.h"
+#include <gst/ops/gstclflip.h>
+
 #include "gstclwarp.h"
 
 typedef struct {

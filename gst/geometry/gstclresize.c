@@ -13,10 +13,11 @@
  * gst-launch-1.0 v4l2src ! clresize interpolation=area ! video/x-raw,width=160 ! videoconvert !
  * autovideosink
  */
+#include <gst/ops/gstclplanes.h>
+#include <gst/ops/gstclresize.h>
 #include <math.h>
 
-#include "gst/ops/gstclplanes.h"
-#include "gstclwarp.h"
+#include "gstclhomography.h"
 
 #define PAR "pixel-aspect-ratio"
 

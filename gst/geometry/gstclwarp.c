@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstclwarp.h"
 
+#include <gst/ops/gstclplanes.h>
 #include <math.h>
-
-#include "gst/ops/gstclplanes.h"
 
 /* The rows of a cell, and the pixels of a work-item on a CPU. */
 #define NATIVE_ROWS 32

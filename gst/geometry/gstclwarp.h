@@ -2,7 +2,8 @@
 /* The sampler: each output pixel takes the colour at some place in the input. */
 #pragma once
 
-#include "gst/ops/gstclresize.h"
+#include <gst/ops/gstclresize.h>
+
 #include "gstclhomography.h"
 
 typedef struct {

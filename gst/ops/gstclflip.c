@@ -23,9 +23,11 @@ gst_cl_flip_image (GstCLJob *job, const GstCLImage *source, const GstCLImage *ta
   const GstCLPlane *first = to.planes;
   gboolean transposed = (way & GST_CL_FLIP_TRANSPOSED) != 0;
   GstCLKernel *kernel = gst_cl_kernel_new (job, "ops/flip.cl", transposed ? "turn" : "mirror");
-  gint spacing = first->channels == 3 ? 4 : first->channels;
-  gint lanes = gst_cl_kernel_set_lanes (
-      kernel, spacing >= 4 || !transposed ? 16 : 8, transposed && spacing < 4 ? 16 : 64);
+  gint spacing = first->channels == 3 ? 4 : first->channels; /* bytes between pixels in a vector */
+
+  /* A transposition keeps a square of pixels in registers, so small pixels get short vectors. */
+  gboolean short_vectors = transposed && spacing < 4;
+  gint lanes = gst_cl_kernel_set_lanes (kernel, short_vectors ? 8 : 16, short_vectors ? 16 : 64);
   gint side = lanes % spacing ? lanes / 4 : lanes / spacing;
 
   gst_cl_kernel_define (kernel, "PAIR_LUMA",

@@ -3,7 +3,7 @@
  * on. The lanes are neighbours in a row of the window. */
 
 #include "filter/colors.h"
-#include "pixel.h"
+#include "ops/words.h"
 
 #define MIN_EDGE 16 /* the least squared distance that counts as an edge of the coarse result */
 
@@ -14,7 +14,7 @@ typedef struct {
 INLINE uint
 load_pixel (Plane plane, int x, int y)
 {
-  return ALIGNMENT >= 4 ? ROW (uint, plane, y)[x] : as_uint (vload4 (x, row (plane, y)));
+  return load_word (row (plane, y) + 4 * x);
 }
 
 /* Lanes beyond the row's end are 0. */

@@ -136,16 +136,9 @@ list_rows (Tile tile, SHARED void *room, int y, int count)
   Row SHARED *rows = (Row SHARED *) room;
 
   SHARE_ITEMS (i, count + LISTED_AT_ONCE)
-  rows[i] = source_row (tile, y + min (i, count - 1));
+    rows[i] = source_row (tile, y + min (i, count - 1));
   wait_for_group ();
   return rows;
-}
-
-/* Four bytes at a multiple of 4 from the start of a row. */
-INLINE uint
-load_word (global const uchar *address)
-{
-  return ALIGNMENT >= 4 ? *(global const uint *) address : as_uint (vload4 (0, address));
 }
 #endif
 

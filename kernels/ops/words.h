@@ -3,8 +3,8 @@
 
 #include "pixel.h"
 
-/* Byte n of the result is that of @low and then @high which digit n of the hexadecimal @order names.
- * NVIDIA's compiler does not find the one instruction that does this. */
+/* Byte n of the result is that of @low and then @high which digit n of the hexadecimal @order
+ * names. NVIDIA's compiler does not find the one instruction that does this. */
 INLINE uint
 pick_bytes (uint low, uint high, uint order)
 {
@@ -54,6 +54,13 @@ byte_to_float (uint word, int n)
   const float shifter = 0x1p23f; /* where a float's last bit is worth 1 */
 
   return as_float (with_byte (as_uint (shifter), 0, word, n)) - shifter;
+}
+
+/* Four bytes at a multiple of 4 from the start of a row. */
+INLINE uint
+load_word (global const uchar *address)
+{
+  return ALIGNMENT >= 4 ? *(global const uint *) address : as_uint (vload4 (0, address));
 }
 
 /* A span as it lies in memory. A GPU has it as words, since its compiler would give each byte of a
