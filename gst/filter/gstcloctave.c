@@ -3,10 +3,10 @@
 
 #include <gst/ops/gstclwindow.h>
 
-#define GPU_COLUMNS 128
-#define GPU_TALL 2
 #define GPU_GX 32
 #define GPU_GY 4
+#define GPU_ROWS 8
+#define GPU_TALL 8
 
 GstCLFormat
 gst_cl_format_halve (const GstCLFormat *format)
@@ -22,21 +22,23 @@ static void
 step (GstCLJob *job, const GstCLImage *source, const GstCLImage *target, gboolean down)
 {
   GstCLPlanes planes = gst_cl_planes_of_images (source, target, GST_CL_BORDER_REFLECT_101);
-  GstCLKernel *kernel = gst_cl_kernel_new (job, "filter/pyramid.cl", "pyramid");
+  GstCLKernel *kernel = down ? gst_cl_kernel_new (job, "filter/pyramid-down.cl", "pyramid_down")
+                             : gst_cl_kernel_new (job, "filter/pyramid-up.cl", "pyramid_up");
   gboolean gpu = gst_cl_job_get_device (job)->gpu_shapes;
   gint channels = source->planes[0].channels;
 
   /* A tile holds whole spans, and whole steps of the kernel, of whole pixels. */
-  gint columns = channels == 3 ? (gpu ? 96 : 480) : (gpu ? GPU_COLUMNS : 512);
+  gint columns = channels == 3 ? (gpu ? 3 * GPU_GX : 480) : (gpu ? 4 * GPU_GX : 512);
   GstCLWindow window = { .columns = down ? columns : 2 * columns,
-    .rows = (down ? 8 : 16) * (gpu ? GPU_TALL : 1),
-    .block_rows = 4,
+    .rows = gpu ? (down ? 16 : GPU_TALL * GPU_ROWS)
+        : down  ? 8
+                : 16,
+    .block_rows = gpu && !down ? GPU_ROWS : 4,
     .max_x_radius = 2,
     .y_radius = 2,
-    .shrink = down ? 2 : 1 };
+    .source_scale = down ? 2 : 0.5 };
 
   gst_cl_kernel_set_lanes (kernel, 4, 32);
-  gst_cl_kernel_define (kernel, "DOWN", down);
   gst_cl_kernel_define (kernel, "CHANNELS", channels);
   gst_cl_kernel_define (kernel, "CHROMA_CHANNELS", source->n_planes == 2 ? 2 : channels);
   if (gpu)

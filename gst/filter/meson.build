@@ -37,5 +37,7 @@ kernels += [
   'filter/median-columns.cl',
   'filter/median-network.cl',
   'filter/median-sliding.cl',
-  'filter/pyramid.cl',
+  'filter/pyramid-down.cl',
+  'filter/pyramid-up.cl',
+  'filter/pyramid.h',
 ]

@@ -8,12 +8,12 @@ gst_cl_run_windows (
     GstCLJob *job, GstCLKernel *kernel, const GstCLPlanes *planes, const GstCLWindow *window)
 {
   gboolean gpu = gst_cl_job_get_device (job)->gpu_shapes, floats = window->floats && !gpu;
-  gint shrink = MAX (window->shrink, 1);
+  gdouble scale = window->source_scale > 0 ? window->source_scale : 1;
 
   /* Room for four channels, and for the spare lanes of a row's last vector. */
   gint margin = GST_ROUND_UP_N (4 * window->max_x_radius + 1, gpu ? 16 : 64);
-  gint stride = window->columns * shrink + 2 * margin;
-  gint rows = GST_ROUND_UP_N (window->rows * shrink + 2 * window->y_radius, COPIED_ROWS);
+  gint stride = (gint) (window->columns * scale) + 2 * margin;
+  gint rows = GST_ROUND_UP_N ((gint) (window->rows * scale) + 2 * window->y_radius, COPIED_ROWS);
   gsize size = (gsize) stride * rows * (floats ? sizeof (gfloat) : 1);
 
   gst_cl_kernel_define (kernel, "WINDOW_STRIDE", stride);

@@ -11,7 +11,7 @@ typedef struct {
   gint columns, rows; /* of a tile: a multiple of LANES, and one of block_rows */
   gint block_rows; /* ROWS in the kernel */
   gint max_x_radius, y_radius; /* pixels of the source */
-  gint shrink; /* the source's pixels for one of the target's; 0 is as 1 */
+  gdouble source_scale; /* the source's pixels for one of the target's; 0 is as 1 */
   gboolean floats; /* a CPU keeps the copy as floats; a GPU converts as it reads */
   gsize extra; /* bytes of workspace after the copy */
 } GstCLWindow;
