@@ -16,8 +16,6 @@
 
 #define MAX_RADIUS 31
 #define MIN_SIGMA 0.01
-#define GPU_ROWS 4
-#define GPU_GY 4
 
 typedef struct {
   gint diameter;
@@ -89,8 +87,8 @@ run (GstCLJob *job)
 
   GstCLKernel *kernel = gst_cl_kernel_new (job, "filter/bilateral.cl", "bilateral");
   GstCLWindow window = { .columns = gpu && !rgb ? 64 : 256,
-    .rows = gpu ? GPU_ROWS * GPU_GY : 32,
-    .block_rows = gpu ? GPU_ROWS : 2,
+    .rows = gpu ? 16 : 32,
+    .block_rows = gpu ? 4 : 2,
     .max_x_radius = MAX_RADIUS,
     .y_radius = radius,
     .floats = !rgb };
@@ -104,7 +102,7 @@ run (GstCLJob *job)
   gst_cl_kernel_add_float (kernel, get_falloff (settings->sigma_color));
   gst_cl_kernel_add_int (kernel, gst_cl_format_get_spare_byte (&wide) == 0 ? 8 : 0);
   if (gpu)
-    gst_cl_kernel_set_group (kernel, 64, GPU_GY);
+    gst_cl_kernel_set_group (kernel, 64, 4);
   gst_cl_run_windows (job, kernel, &planes, &window);
 }
 

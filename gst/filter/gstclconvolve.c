@@ -20,10 +20,6 @@
 
 #define MAX_SIZE 31
 #define MAX_UNROLLED 7
-#define GPU_LANES 8
-#define GPU_ROWS 8
-#define GPU_GX 16
-#define GPU_GY 4
 #define MAX_WEIGHT 1e30 /* sums stay finite in floats */
 #define PRECISION 1e-6 /* about that of such a sum */
 
@@ -76,14 +72,14 @@ convolve (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *filter
   gboolean gpu = gst_cl_job_get_device (job)->gpu_shapes;
   gint width = (gint) settings->kernel.columns, height = (gint) settings->kernel.rows;
   gboolean unrolled = gpu && MAX (width, height) <= MAX_UNROLLED;
-  GstCLWindow window = { .columns = gpu ? GPU_LANES * GPU_GX : 256,
-    .rows = gpu      ? GPU_ROWS * GPU_GY
-        : height > 7 ? 32
-                     : 16,
-    .block_rows = gpu ? GPU_ROWS : 8,
-    .max_x_radius = unrolled ? width / 2 : MAX_SIZE / 2,
-    .y_radius = height / 2,
-    .floats = TRUE };
+  gint cpu_lanes = gst_cl_job_get_device (job)->vector_words >= 16 ? 16 : 8;
+  gint lanes = gst_cl_kernel_set_lanes (kernel, unrolled ? 8 : 4, cpu_lanes);
+
+  /* A block's rows share their loads, which pays the more the taller the kernel is. */
+  gboolean tall = height > MAX_UNROLLED;
+  GstCLWindow window = gpu
+      ? gst_cl_window_of_blocks (kernel, lanes, tall ? 16 : 4)
+      : (GstCLWindow){ .columns = 256, .rows = tall ? 32 : 16, .block_rows = 8, .floats = TRUE };
   gfloat weights[MAX_SIZE * MAX_SIZE];
   cl_float16 deltas = { 0 };
 
@@ -93,16 +89,14 @@ convolve (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *filter
   for (gint i = 0; i < planes->n_planes; i++)
     memcpy (&deltas.s[4 * i], filters[i].deltas, sizeof filters[i].deltas);
 
-  gst_cl_kernel_set_lanes (
-      kernel, GPU_LANES, gst_cl_job_get_device (job)->vector_words >= 16 ? 16 : 8);
+  window.max_x_radius = unrolled ? width / 2 : MAX_SIZE / 2;
+  window.y_radius = height / 2;
   gst_cl_kernel_define (kernel, "HEIGHT", height);
   gst_cl_kernel_define (kernel, "WIDTH", unrolled ? width : 0);
   gst_cl_kernel_define (kernel, "FLOAT_TARGET", planes->targets[0].type == GST_CL_F32);
   gst_cl_kernel_add_table (kernel, weights, sizeof (gfloat) * width * height);
   gst_cl_kernel_add_int (kernel, width);
   gst_cl_kernel_add_value (kernel, &deltas, sizeof deltas);
-  if (gpu)
-    gst_cl_kernel_set_group (kernel, GPU_GX, GPU_GY);
   gst_cl_run_windows (job, kernel, planes, &window);
 }
 

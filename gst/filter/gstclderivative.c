@@ -3,11 +3,6 @@
 
 #include <gst/ops/gstclwindow.h>
 
-#define GPU_LANES 8
-#define GPU_ROWS 8
-#define GPU_GX 32
-#define GPU_GY 4
-
 void
 gst_cl_get_sobel_weights (gint size, gint order, gint *weights)
 {
@@ -48,16 +43,14 @@ gst_cl_derive (GstCLJob *job, const GstCLDerivative *derivative, gdouble scale, 
 {
   GstCLPlanes planes = gst_cl_planes_of_job (job, border);
   GstCLKernel *kernel = gst_cl_kernel_new (job, "filter/derivative.cl", "derive");
-  gboolean gpu = gst_cl_job_get_device (job)->gpu_shapes;
-  GstCLWindow window = { .columns = gpu ? GPU_LANES * GPU_GX : 1024,
-    .rows = gpu ? GPU_ROWS * GPU_GY : 16,
-    .block_rows = gpu ? GPU_ROWS : 4,
-    .max_x_radius = derivative->size / 2,
-    .y_radius = derivative->size / 2 };
-
   gboolean short_sums = fits_16_bits (derivative);
+  gint lanes = gst_cl_kernel_set_lanes (kernel, 8, short_sums && !derivative->magnitude ? 32 : 16);
+  gint radius = derivative->size / 2;
+  GstCLWindow window = gst_cl_job_get_device (job)->gpu_shapes
+      ? gst_cl_window_of_blocks (kernel, lanes, radius == 1 ? 4 : 8)
+      : (GstCLWindow){ .columns = 1024, .rows = 16, .block_rows = 4 };
 
-  gst_cl_kernel_set_lanes (kernel, GPU_LANES, short_sums && !derivative->magnitude ? 32 : 16);
+  window.max_x_radius = window.y_radius = radius;
   gst_cl_kernel_define (kernel, "SIZE", derivative->size);
   gst_cl_kernel_define (kernel, "TERMS", derivative->n_terms);
   gst_cl_kernel_define_list (kernel, "ACROSS_0", derivative->across[0], derivative->size);
@@ -70,8 +63,6 @@ gst_cl_derive (GstCLJob *job, const GstCLDerivative *derivative, gdouble scale, 
   gst_cl_kernel_add_float (kernel, scale);
   gst_cl_kernel_add_float (kernel, delta);
   gst_cl_kernel_add_int (kernel, gst_cl_format_get_spare_byte (gst_cl_job_get_output_format (job)));
-  if (gpu)
-    gst_cl_kernel_set_group (kernel, GPU_GX, GPU_GY);
-  gst_cl_planes_narrow (&planes, job, derivative->size / 2);
+  gst_cl_planes_narrow (&planes, job, radius);
   gst_cl_run_windows (job, kernel, &planes, &window);
 }

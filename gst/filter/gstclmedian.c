@@ -12,10 +12,6 @@
 #include "gstclnetwork.h"
 
 #define MAX_SIZE 31
-#define GPU_LANES (size == 3 ? 8 : size == 5 ? 4 : 2)
-#define GPU_ROWS (size <= 5 ? 8 : 4)
-#define GPU_GX 32
-#define GPU_GY 4
 #define MAX_NETWORK_SIZE 9 /* beyond this histograms are faster, and builds get long */
 
 typedef struct {
@@ -46,24 +42,24 @@ static void
 run_network (GstCLJob *job, const GstCLPlanes *planes, gint size)
 {
   State *state = gst_cl_job_get_state (job);
-  gboolean gpu = gst_cl_job_get_device (job)->gpu_shapes;
-  GstCLWindow window = { .columns = 1024,
-    .rows = gpu ? GPU_ROWS * GPU_GY : 16,
-    .block_rows = gpu ? GPU_ROWS : 4,
-    .max_x_radius = size / 2,
-    .y_radius = size / 2 };
+  const GstCLDevice *device = gst_cl_job_get_device (job);
+
+  /* On a GPU, as much as the registers hold. */
+  gint gpu_lanes = size == 3 ? 8
+      : size == 5            ? 4
+                             : 2,
+       rows = device->gpu_shapes && size == 5 ? 8 : 4;
 
   if (!state->networks[size])
-    state->networks[size] = gst_cl_write_median_network (size, window.block_rows);
+    state->networks[size] = gst_cl_write_median_network (size, rows);
 
   GstCLKernel *kernel = gst_cl_kernel_new_from_source (job, state->networks[size], "median");
-  gint register_size = gst_cl_job_get_device (job)->vector_words >= 16 ? 64 : 32;
-  gint lanes = gst_cl_kernel_set_lanes (kernel, GPU_LANES, register_size);
+  gint lanes = gst_cl_kernel_set_lanes (kernel, gpu_lanes, device->vector_words >= 16 ? 64 : 32);
+  GstCLWindow window = device->gpu_shapes
+      ? gst_cl_window_of_blocks (kernel, lanes, rows)
+      : (GstCLWindow){ .columns = 1024, .rows = 16, .block_rows = rows };
 
-  if (gpu) {
-    window.columns = GPU_GX * lanes;
-    gst_cl_kernel_set_group (kernel, GPU_GX, GPU_GY);
-  }
+  window.max_x_radius = window.y_radius = size / 2;
   gst_cl_kernel_define (kernel, "SIZE", size);
   gst_cl_run_windows (job, kernel, planes, &window);
 }

@@ -3,11 +3,6 @@
 
 #include <gst/ops/gstclwindow.h>
 
-#define GPU_GX 32
-#define GPU_GY 4
-#define GPU_ROWS 8
-#define GPU_TALL 8
-
 GstCLFormat
 gst_cl_format_halve (const GstCLFormat *format)
 {
@@ -28,21 +23,16 @@ step (GstCLJob *job, const GstCLImage *source, const GstCLImage *target, gboolea
   gint channels = source->planes[0].channels;
 
   /* A tile holds whole spans, and whole steps of the kernel, of whole pixels. */
-  gint columns = channels == 3 ? (gpu ? 3 * GPU_GX : 480) : (gpu ? 4 * GPU_GX : 512);
-  GstCLWindow window = { .columns = down ? columns : 2 * columns,
-    .rows = gpu ? (down ? 16 : GPU_TALL * GPU_ROWS)
-        : down  ? 8
-                : 16,
-    .block_rows = gpu && !down ? GPU_ROWS : 4,
-    .max_x_radius = 2,
-    .y_radius = 2,
-    .source_scale = down ? 2 : 0.5 };
+  gint span = channels == 3 ? (gpu ? 3 : 30) : (gpu ? 4 : 32);
+  GstCLWindow window = gpu
+      ? gst_cl_window_of_blocks (kernel, down ? span : 2 * span, down ? 4 : 8)
+      : (GstCLWindow){ .columns = (down ? 16 : 32) * span, .rows = down ? 8 : 16, .block_rows = 4 };
 
+  window.max_x_radius = window.y_radius = down ? 2 : 1;
+  window.source_scale = down ? 2 : 0.5;
   gst_cl_kernel_set_lanes (kernel, 4, 32);
   gst_cl_kernel_define (kernel, "CHANNELS", channels);
   gst_cl_kernel_define (kernel, "CHROMA_CHANNELS", source->n_planes == 2 ? 2 : channels);
-  if (gpu)
-    gst_cl_kernel_set_group (kernel, GPU_GX, GPU_GY);
   gst_cl_run_windows (job, kernel, &planes, &window);
 }
 

@@ -6,9 +6,7 @@
 
 /* The rows of a cell, and the pixels of a work-item on a CPU. */
 #define NATIVE_ROWS 32
-#define GPU_ROWS 2
-#define GPU_GX 16
-#define GPU_GY 16
+#define PORTABLE_ROWS 2
 #define CPU_TILE_WIDTH 2048
 #define CPU_TILE_HEIGHT 32
 
@@ -107,7 +105,7 @@ gst_cl_warp (GstCLJob *job, const GstCLWarp *warp)
   const GstCLImage *target = gst_cl_job_planar_output (job);
   const GstCLPlane *first = &target->planes[0];
   gint columns = device->native_vectors ? GST_CL_MAP_RUN : 1;
-  gint rows = device->native_vectors ? NATIVE_ROWS : GPU_ROWS;
+  gint rows = device->native_vectors ? NATIVE_ROWS : PORTABLE_ROWS;
   GstCLKernel *kernel = gst_cl_kernel_new (job, "geometry/warp.cl", "warp");
 
   gst_cl_kernel_set_lanes (kernel, 4, 2 * GST_CL_MAP_RUN);
@@ -122,7 +120,7 @@ gst_cl_warp (GstCLJob *job, const GstCLWarp *warp)
 
   /* Squarish pieces of the output read squarish pieces of the input, at any angle. */
   if (device->gpu_shapes)
-    gst_cl_kernel_set_group (kernel, GPU_GX, GPU_GY);
+    gst_cl_kernel_set_group (kernel, 16, 16);
   gst_cl_kernel_set_tile (kernel, CPU_TILE_WIDTH / columns, CPU_TILE_HEIGHT / rows);
   gst_cl_kernel_run_cells (
       kernel, gst_cl_cover (first->width, columns), gst_cl_cover (first->height, rows));

@@ -7,10 +7,6 @@
 #define MAX_DIRECT_HEIGHT 21 /* a taller rectangle is worth a pass of its own for the columns */
 #define MAX_SMALL_RADIUS 7 /* what a GPU keeps in registers */
 #define MAX_GRADIENT_RADIUS 2 /* up to this, one pass for both extremes pays on any device */
-#define GPU_LANES 8
-#define GPU_ROWS 8
-#define GPU_GX 32
-#define GPU_GY 4
 #define BLOCK_ROWS 8
 #define CPU_STRIP 2048 /* bytes, so that a window's rows stay in the nearest cache */
 #define GPU_WORKSPACE 16384
@@ -69,28 +65,24 @@ static void
 run_small (GstCLJob *job, const GstCLPlanes *planes, const GstCLFootprint *footprint,
     gboolean minima, gboolean maxima)
 {
-  gboolean gpu = gst_cl_job_get_device (job)->gpu_shapes;
   GstCLKernel *kernel = gst_cl_kernel_new (job, "morphology/small.cl", "small_extremes");
+  gint lanes = gst_cl_kernel_set_lanes (kernel, 8, 64);
   gint radius = footprint->right, reaches[MAX_SMALL_RADIUS + 1];
-  GstCLWindow window = { .columns = gpu ? GPU_LANES * GPU_GX : 1024,
-    .rows = gpu ? GPU_ROWS * GPU_GY : 16,
-    .block_rows = gpu ? GPU_ROWS : 4,
-    .max_x_radius = radius,
-    .y_radius = radius };
+  GstCLWindow window = gst_cl_job_get_device (job)->gpu_shapes
+      ? gst_cl_window_of_blocks (kernel, lanes, radius <= 1 ? 4 : BLOCK_ROWS)
+      : (GstCLWindow){ .columns = 1024, .rows = 16, .block_rows = 4 };
   GstCLPlanes bordered = *planes;
 
   if (planes->border == GST_CL_BORDER_CONSTANT)
     bordered.border = GST_CL_BORDER_REPLICATE; /* the same: see simplify_border */
   for (gint i = 0; i <= radius; i++)
     reaches[i] = gst_cl_footprint_get_reach (footprint, i);
-  gst_cl_kernel_set_lanes (kernel, GPU_LANES, 64);
+  window.max_x_radius = window.y_radius = radius;
   gst_cl_kernel_define (kernel, "RADIUS", radius);
   gst_cl_kernel_define_list (kernel, "REACHES", reaches, radius + 1);
   gst_cl_kernel_define (kernel, "MINIMA", minima);
   gst_cl_kernel_define (kernel, "MAXIMA", maxima);
   gst_cl_kernel_add_int (kernel, gst_cl_format_get_spare_byte (gst_cl_job_get_output_format (job)));
-  if (gpu)
-    gst_cl_kernel_set_group (kernel, GPU_GX, GPU_GY);
   gst_cl_run_windows (job, kernel, &bordered, &window);
 }
 

@@ -6,9 +6,6 @@
 /* Positions count in these parts of a pixel, which is fine enough for every chroma siting. */
 #define QUARTERS 4
 
-#define GPU_ROWS (taps > 2 ? 2 : 4)
-#define GPU_GX 32
-#define GPU_GY 4
 #define MAX_KEPT_TAPS 4
 #define MAX_TAPS_IN_16_BITS 16 /* each adds a rounding error */
 
@@ -113,12 +110,12 @@ static void
 run_pixels (GstCLJob *job, GstCLKernel *kernel, const GstCLPlane *target, gint taps)
 {
   gboolean large = taps > MAX_KEPT_TAPS;
-  gint rows = large ? 1 : GPU_ROWS;
+  gint rows = large ? 1 : taps > 2 ? 2 : 4;
 
   gst_cl_kernel_define (kernel, "ROWS", rows);
   gst_cl_kernel_add_int (kernel, 0);
   if (gst_cl_job_get_device (job)->gpu_shapes)
-    gst_cl_kernel_set_group (kernel, GPU_GX, GPU_GY);
+    gst_cl_kernel_set_group (kernel, 32, 4);
   gst_cl_kernel_run_cells (kernel, gst_cl_cover (target->width, large ? 1 : 4 / target->channels),
       gst_cl_cover (target->height, rows));
 }

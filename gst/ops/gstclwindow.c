@@ -3,6 +3,17 @@
 
 #define COPIED_ROWS 4 /* as in the kernel */
 
+/* Small groups are best: while one loads its window, the others have work. */
+#define GPU_GROUP_WIDTH 32
+#define GPU_GROUP_HEIGHT 4
+
+GstCLWindow
+gst_cl_window_of_blocks (GstCLKernel *kernel, gint lanes, gint rows)
+{
+  gst_cl_kernel_set_group (kernel, GPU_GROUP_WIDTH, GPU_GROUP_HEIGHT);
+  return (GstCLWindow){ lanes * GPU_GROUP_WIDTH, rows * GPU_GROUP_HEIGHT, rows };
+}
+
 void
 gst_cl_run_windows (
     GstCLJob *job, GstCLKernel *kernel, const GstCLPlanes *planes, const GstCLWindow *window)

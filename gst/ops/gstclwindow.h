@@ -16,6 +16,10 @@ typedef struct {
   gsize extra; /* bytes of workspace after the copy */
 } GstCLWindow;
 
+/* The usual shape on a GPU, where each work-item makes one block of @lanes values by @rows. Sets
+ * the kernel's group, and leaves the radii 0. */
+GstCLWindow gst_cl_window_of_blocks (GstCLKernel *kernel, gint lanes, gint rows);
+
 /* Adds the kernel's last arguments, TILES, and runs it. */
 void gst_cl_run_windows (
     GstCLJob *job, GstCLKernel *kernel, const GstCLPlanes *planes, const GstCLWindow *window);
