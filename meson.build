@@ -20,6 +20,10 @@ add_project_arguments(
 add_project_link_arguments(cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
   language: 'c')
 
+if get_option('optimization') not in ['0', 'g']
+  add_project_arguments('-DG_DISABLE_CAST_CHECKS', language: 'c')
+endif
+
 gst_version = '>= 1.22'
 gst_dep = dependency('gstreamer-1.0', version: gst_version)
 gst_base_dep = dependency('gstreamer-base-1.0', version: gst_version)

@@ -61,7 +61,8 @@ land_all (GstCLJob *job)
     land (job, &job->flights[i % GST_CL_FRAMES_IN_FLIGHT]);
 }
 
-/* The stream that made the input, so that a chain needs no events between its kernels. */
+/* The stream that made the input, so that a chain needs no events between its kernels. Returns a
+ * reference to it, or NULL if the job is on it already. */
 static GstCLStream *
 choose_stream (GstCLJob *job)
 {
@@ -69,6 +70,10 @@ choose_stream (GstCLJob *job)
   GstCLStorage *storage = gst_buffer_n_memory (buffer)
       ? gst_cl_memory_get_storage (gst_buffer_peek_memory (buffer, 0), job->context)
       : NULL;
+
+  if (storage && job->stream && gst_cl_storage_is_on (storage, job->stream))
+    return NULL;
+
   GstCLStream *stream = storage ? gst_cl_storage_get_stream (storage) : NULL;
 
   if (stream)
@@ -106,6 +111,8 @@ gst_cl_job_begin_commands (GstCLJob *job)
     job->after = gst_cl_event_list_new ();
   if (!job->unmarked_frames)
     begin_flight (job);
+  if (!stream)
+    return;
 
   /* Only the queue orders the uses of the job's own buffers. */
   if (stream != job->stream)

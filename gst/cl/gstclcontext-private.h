@@ -23,9 +23,8 @@ struct _GstCLContext {
   GstCLStream *stream; /* maps memory that no element has used yet */
   gboolean has_foreign_queue; /* the application's: then .stream is the only one */
 
-  /* Guarded by the object lock. */
-  GHashTable *programs; /* owned by gstclprogram.c */
-  guint64 counts[GST_CL_N_COUNTS];
+  GHashTable *programs; /* owned by gstclprogram.c, and guarded by the object lock */
+  gsize counts[GST_CL_N_COUNTS]; /* atomic */
 };
 
 /* Adds one to a count, and logs it with @bytes unless that is 0. */

@@ -17,19 +17,16 @@ get_stats (GstCLContext *self)
 {
   GstStructure *stats = gst_structure_new_empty ("stats");
 
-  GST_OBJECT_LOCK (self);
   for (gint i = 0; i < GST_CL_N_COUNTS; i++)
-    gst_structure_set (stats, count_names[i], G_TYPE_UINT64, self->counts[i], NULL);
-  GST_OBJECT_UNLOCK (self);
+    gst_structure_set (stats, count_names[i], G_TYPE_UINT64,
+        (guint64) g_atomic_pointer_get (&self->counts[i]), NULL);
   return stats;
 }
 
 void
 gst_cl_context_count (GstCLContext *self, GstCLCount count, gsize bytes)
 {
-  GST_OBJECT_LOCK (self);
-  guint64 total = ++self->counts[count];
-  GST_OBJECT_UNLOCK (self);
+  guint64 total = (gsize) g_atomic_pointer_add (&self->counts[count], 1) + 1;
 
   if (bytes)
     GST_CAT_DEBUG_OBJECT (gst_cl_profile_category (), self,

@@ -198,10 +198,10 @@ gst_cl_job_image_as (GstCLJob *job, const GstCLImage *image, const GstCLFormat *
 const GstCLPlane *
 gst_cl_job_luma (GstCLJob *job, const GstCLImage *image)
 {
-  GstCLFormat grey = gst_cl_format_with_video (&image->format, GST_VIDEO_FORMAT_GRAY8);
-
   if (image->planes[0].channels == 1 && image->planes[0].type == GST_CL_U8)
     return &image->planes[0];
+
+  GstCLFormat grey = gst_cl_format_with_video (&image->format, GST_VIDEO_FORMAT_GRAY8);
   grey.colorimetry.range = image->format.colorimetry.range;
   return &gst_cl_job_image_as (job, image, &grey)->planes[0];
 }

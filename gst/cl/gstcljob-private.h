@@ -85,7 +85,7 @@ struct _GstCLJob {
   } output;
 
   /* gstclkernel.c */
-  GHashTable *sources;
+  GPtrArray *sources;
   GstCLKernel *spare_kernel;
 
   /* gstclvariant.c */

@@ -66,7 +66,7 @@ gst_cl_job_clear_kernels (GstCLJob *job)
 {
   g_clear_pointer (&job->spare_kernel, free_kernel);
   g_clear_pointer (&job->variants, g_ptr_array_unref);
-  g_clear_pointer (&job->sources, g_hash_table_unref);
+  g_clear_pointer (&job->sources, g_ptr_array_unref);
 }
 
 GstCLKernel *
@@ -86,19 +86,27 @@ gst_cl_kernel_new_from_source (GstCLJob *job, const GstCLSource *source, const g
   return self;
 }
 
+static const GstCLSource *
+get_source (GstCLJob *job, const gchar *file)
+{
+  if (!job->sources)
+    job->sources = g_ptr_array_new_with_free_func ((GDestroyNotify) gst_cl_source_free);
+  for (guint i = 0; i < job->sources->len; i++) {
+    const GstCLSource *known = job->sources->pdata[i];
+
+    if (g_str_equal (known->name, file))
+      return known;
+  }
+
+  GstCLSource *source = gst_cl_source_new_from_kernel_file (file);
+  g_ptr_array_add (job->sources, source);
+  return source;
+}
+
 GstCLKernel *
 gst_cl_kernel_new (GstCLJob *job, const gchar *file, const gchar *name)
 {
-  if (!job->sources)
-    job->sources =
-        g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) gst_cl_source_free);
-
-  GstCLSource *source = g_hash_table_lookup (job->sources, file);
-  if (!source) {
-    source = gst_cl_source_new_from_kernel_file (file);
-    g_hash_table_insert (job->sources, source->name, source);
-  }
-  return gst_cl_kernel_new_from_source (job, source, name);
+  return gst_cl_kernel_new_from_source (job, get_source (job, file), name);
 }
 
 void

@@ -262,6 +262,12 @@ gst_cl_storage_get_stream (GstCLStorage *self)
 }
 
 gboolean
+gst_cl_storage_is_on (GstCLStorage *self, const GstCLStream *stream)
+{
+  return g_atomic_pointer_get (&self->stream) == stream;
+}
+
+gboolean
 gst_cl_storage_meets_host (GstCLStorage *self)
 {
   return g_atomic_int_get (&self->meets_host);
@@ -316,8 +322,9 @@ gst_cl_storage_acquire (GstCLStorage *self, GstCLStream *stream, gboolean write,
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   if (stream && self->stream != stream) {
-    g_clear_pointer (&self->stream, gst_cl_stream_unref);
-    self->stream = gst_cl_stream_ref (stream);
+    GstCLStream *old = g_atomic_pointer_exchange (&self->stream, gst_cl_stream_ref (stream));
+
+    g_clear_pointer (&old, gst_cl_stream_unref);
   }
   return ensure_handle (self, error) && move_to_device (self, write, error);
 }

@@ -26,6 +26,7 @@ gsize gst_cl_storage_get_size (const GstCLStorage *self);
 
 /* Returns a reference to the stream that used the storage last, or NULL. */
 GstCLStream *gst_cl_storage_get_stream (GstCLStorage *self);
+gboolean gst_cl_storage_is_on (GstCLStorage *self, const GstCLStream *stream);
 
 /* Whether the host has ever mapped it. */
 gboolean gst_cl_storage_meets_host (GstCLStorage *self);
