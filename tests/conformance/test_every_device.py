@@ -11,7 +11,7 @@ import pytest
 
 from support import BUILD, ROOT, BusError, driver, error_of, grid
 from support.device import Context, shared_context
-from support.elements import BY_NAME, ELEMENTS, assert_same, every_element
+from support.elements import ELEMENTS, assert_same, every_element, one_element_unless_full
 from support.launch import wait_until
 
 one_tuning = pytest.mark.one_tuning
@@ -82,6 +82,20 @@ def test_a_frame_that_the_device_has_no_room_for(element):
         assert "no room" in error_of(element.launch, *element.frames(), context=tiny)
 
 
+@one_element_unless_full
+@one_tuning
+def test_what_another_driver_left_in_the_cache_is_not_used(element, tmp_path, monkeypatch):
+    monkeypatch.setenv("GST_CL_CACHE_DIR", str(tmp_path))
+    outputs, stats = [], []
+    for updated in False, True, False:
+        with driver.pretend(updated=updated), Context() as context:
+            outputs.append(element.run(element.frames(), context=context))
+            stats.append((context.stats["builds"], context.stats["cache-hits"]))
+        assert_same(outputs[-1], outputs[0])
+    builds = stats[0][0]
+    assert stats == [(builds, 0), (builds, 0), (0, builds)]
+
+
 @pytest.fixture(scope="module")
 def locales(tmp_path_factory):
     folder = tmp_path_factory.mktemp("locales")
@@ -148,7 +162,8 @@ def test_any_call_may_fail_in_a_stream(element):
 
 
 @pytest.mark.parametrize("cached", [False, True])
+@one_element_unless_full
 @one_tuning
-def test_any_call_may_fail_from_a_cold_start(cached, tmp_path, monkeypatch):
+def test_any_call_may_fail_from_a_cold_start(element, cached, tmp_path, monkeypatch):
     monkeypatch.setenv("GST_CL_CACHE_DIR", str(tmp_path) if cached else "")
-    fail_each_call(BY_NAME["clgaussian"], context=False)
+    fail_each_call(element, context=False)

@@ -5,12 +5,22 @@ import ctypes as C
 import itertools
 import threading
 
+import numpy as np
 import pytest
 
 from support import BusError, Frame, Pipeline, assert_close, buffers, driver, grid, gst, noise, run
 from support.boosted import Recipe
 from support.device import Context, shared_context
-from support.elements import BY_NAME, ELEMENTS, FOR_PICTURES, SIZE, assert_same, every_element
+from support.elements import (
+    BY_NAME,
+    ELEMENTS,
+    FOR_PICTURES,
+    SIZE,
+    assert_same,
+    every_element,
+    every_picture_element,
+    one_element_unless_full,
+)
 from support.gst import call
 from support.launch import wait_until
 
@@ -92,16 +102,12 @@ def test_restarts_are_fresh_starts(element):
     restart_often(element, 6)
 
 
-@pytest.mark.parametrize(
-    "element",
-    [pytest.param(e, marks=[] if e.name == "clgaussian" else pytest.mark.full) for e in ELEMENTS],
-    ids=str,
-)
+@one_element_unless_full
 def test_a_thousand_restarts(element):
     restart_often(element, 1000)
 
 
-@pytest.mark.parametrize("element", FOR_PICTURES, ids=str)
+@every_picture_element
 def test_a_seek_gives_the_same_frames_again(element):
     caps = f"video/x-raw,format={element.format},width=66,height=66"
     sources = f"videotestsrc pattern=zone-plate kx2=20 ky2=20 kt=9 ! {caps} ! subject. "
@@ -124,10 +130,10 @@ def test_a_seek_gives_the_same_frames_again(element):
     assert again.rois == first.rois
 
 
-@pytest.mark.parametrize("element", SINGLE, ids=str)
+@every_picture_element
 def test_another_branch_is_untouched(element):
-    (frame,) = element.frames()
-    branch = f"clgaussian ! tee name=t ! {element.launch} ! fakesink async=false t."
+    frame = element.frames()[0]
+    branch = f"clgaussian ! tee name=t ! {element.fed_once()} ! fakesink async=false t."
     assert_same(run(f"{branch} ! identity", frame).but(messages=[]), run("clgaussian", frame))
 
     downloads = shared_context().stats["downloads"]
@@ -190,6 +196,8 @@ def other_values(spec, present):
     kind = gst.kind_of(spec)
     if kind == "gboolean":
         return [gst.to_text(not present)]
+    if kind == "GstValueArray":
+        return [gst.to_text((np.array(present) + step).tolist()) for step in (1, 0.25) if present]
     if kind == "GEnum":
         near = [1, 0, 2]
     else:
@@ -209,7 +217,7 @@ SETTINGS = [
     (element, name)
     for element in ELEMENTS
     for name, spec in element.properties.items()
-    if gst.kind_of(spec) in ("gboolean", "gint", "guint", "gdouble", "GEnum")
+    if gst.kind_of(spec) in ("gboolean", "gint", "guint", "gdouble", "GEnum", "GstValueArray")
 ]
 
 
@@ -244,7 +252,7 @@ def test_a_property_set_at_full_rate_never_tears_a_frame(setting):
         present = pipeline.get(name, "subject")
     for other in other_values(element.properties[name], present):
         with contextlib.suppress(BusError):
-            run(element.launch_with(f"{name}={other}"), *element.frames())
+            run(element.launch_with(f'{name}="{other}"'), *element.frames())
             break
     else:
         pytest.skip("no other value goes with the other properties")
@@ -265,27 +273,28 @@ def test_nor_does_one_that_changes_the_cascade(tmp_path):
     flip_at_full_rate(element, "profile", cascades, element.frames())
 
 
-@grid(3, element=SINGLE)
+@grid(3, element=FOR_PICTURES)
 def test_sixteen_branches_start_at_once(element):
-    (frame,) = element.frames()
-    launch = element.launch.replace("name=subject", "")
-    branches = "".join(f"t. ! queue ! {launch} ! f. " for _ in range(16))
+    frame = element.frames()[0]
+    branches = "".join(f"t. ! queue ! {element.fed_once(f'e{i}')} ! f. " for i in range(16))
     outputs = run(f"tee name=t {branches} funnel name=f", [frame], context=False)
     assert len(outputs) == 16
+    expected = element.run([frame] * element.inputs)
     for out in outputs:
-        assert_close(out, element.run([frame]))
+        assert_close(out, expected)
 
 
-@grid(6, element=SINGLE)
+@grid(6, element=FOR_PICTURES)
 def test_a_frame_from_another_context_and_a_dead_pipeline(element):
-    (frame,) = element.frames()
+    frame = element.frames()[0]
     with Context() as other, Pipeline("clgaussian", context=other) as first:
         first.push(frame)
         sample = first.pull_sample()
     with element.start() as second:
-        call("gst_app_src_push_sample", "ipp", second.sources[0], sample)
+        for source in second.sources:
+            call("gst_app_src_push_sample", "ipp", source, sample)
         gst.unref(sample)
-        assert_same(second.pull(), element.run([run("clgaussian", frame)]))
+        assert_same(second.pull(), element.run([run("clgaussian", frame)] * element.inputs))
 
 
 @pytest.mark.parametrize("element", SINGLE, ids=str)
@@ -302,7 +311,7 @@ def test_frames_that_would_be_late_are_dropped(element):
     assert times and min(times) >= 3 * frame_time
 
 
-@pytest.mark.parametrize("element", FOR_PICTURES, ids=str)
+@every_picture_element
 @pytest.mark.one_tuning
 def test_latency_is_reported(element):
     caps = f"video/x-raw,format={element.format},width=66,height=66,framerate=25/1"

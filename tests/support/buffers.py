@@ -81,20 +81,28 @@ def _read_result(address):
     return {source: results.unpack([*results.KINDS][meta.kind], *arrays)}
 
 
-def to_buffer(frame, allocator=None):
-    layout = frame.layout
-    offsets, strides, size = _custom_layout(frame, layout) if layout else _default_layout(frame)
-    data = np.resize(_garbage.integers(0, 256, 4099, np.uint8), size)
-    for plane, offset, stride in zip(frame.planes, offsets, strides):
-        _view(data, plane, offset, stride)[...] = plane
+def _layout(frame):
+    return _custom_layout(frame, frame.layout) if frame.layout else _default_layout(frame)
 
-    buffer = call("gst_buffer_new", "p")
-    cuts = [offset - layout.offset for offset in offsets[1:]] if layout and layout.separate else []
-    for piece in np.split(data, cuts):
-        part = call("gst_buffer_new_allocate", "ppzp", allocator, piece.size, None)
-        call("gst_buffer_fill", "zpzpz", part, 0, piece.ctypes.data, piece.size)
-        buffer = call("gst_buffer_append", "ppp", buffer, part)
-    if layout:
+
+def planes_in(frame, data):
+    """Views of the bytes of a frame that is laid out like `frame`."""
+    offsets, strides, _ = _layout(frame)
+    return [_view(data, *place) for place in zip(frame.planes, offsets, strides)]
+
+
+def to_bytes(frame, padding=None):
+    """An array. Between the rows is garbage, unless `padding` gives a byte."""
+    rest = _garbage.integers(0, 256, 4099, np.uint8) if padding is None else np.uint8(padding)
+    data = np.resize(rest, _layout(frame)[2])
+    for view, plane in zip(planes_in(frame, data), frame.planes):
+        view[...] = plane
+    return data
+
+
+def _add_meta(buffer, frame):
+    if frame.layout:
+        offsets, strides, _ = _layout(frame)
         format = call("gst_video_format_from_string", "is", frame.format)
         shape = format, frame.width, frame.height, len(offsets)
         places = (C.c_size_t * 4)(*offsets), (C.c_int * 4)(*strides)
@@ -104,13 +112,25 @@ def to_buffer(frame, allocator=None):
     return buffer
 
 
+def wrap(frame, data):
+    """A writable buffer over the result of `to_bytes`, which must outlive it."""
+    memory = 0, data.ctypes.data, data.size, 0, data.size, None, None
+    return _add_meta(call("gst_buffer_new_wrapped_full", "pipzzzpp", *memory), frame)
+
+
+def to_buffer(frame, allocator=None):
+    layout, buffer = frame.layout, call("gst_buffer_new", "p")
+    starts = _layout(frame)[0][1:] if layout and layout.separate else []
+    for piece in np.split(to_bytes(frame), [start - layout.offset for start in starts]):
+        part = call("gst_buffer_new_allocate", "ppzp", allocator, piece.size, None)
+        call("gst_buffer_fill", "zpzpz", part, 0, piece.ctypes.data, piece.size)
+        buffer = call("gst_buffer_append", "ppp", buffer, part)
+    return _add_meta(buffer, frame)
+
+
 def in_default_layout(frame):
     """The frame's bytes, with zeros for padding."""
-    offsets, strides, size = _default_layout(frame)
-    data = bytearray(size)
-    for plane, offset, stride in zip(frame.planes, offsets, strides):
-        _view(data, plane, offset, stride)[...] = plane
-    return data
+    return to_bytes(frame.but(layout=None), padding=0).tobytes()
 
 
 def stamp(buffer, index, pts=None):

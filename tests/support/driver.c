@@ -294,6 +294,8 @@ clGetDeviceInfo (cl_device_id device, INFO)
 {
   cl_int status = fails (__func__) ? FAILURE : REAL (clGetDeviceInfo, device, INFO_ARGUMENTS);
 
+  if (key == CL_DRIVER_VERSION && value && status == CL_SUCCESS && driver.updated)
+    ++*(char *) value;
   if (key == CL_DEVICE_MAX_WORK_GROUP_SIZE)
     LIMIT (size_t, value, driver.group_size);
   for (size_t i = 0; key == CL_DEVICE_MAX_WORK_ITEM_SIZES && value && i < 3; i++)

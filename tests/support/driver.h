@@ -12,6 +12,7 @@ typedef struct {
   const char *failed; /* its name */
   size_t group_size, local_memory, allocation;
   int no_platforms, empty_platform, is_oclgrind;
+  int updated; /* the driver has another version */
   int garbage; /* the byte that new buffers are full of */
   /* Replaces a program's binary with one that stays valid, and returns its size. */
   size_t (*rewrite) (const unsigned char **binary, size_t size);

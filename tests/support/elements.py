@@ -67,6 +67,13 @@ class Element:
         own, link, rest = NEEDS.get(self.name, "").partition("!")
         return f"{self.name} name=subject {own} {properties} {link}{rest}"
 
+    def fed_once(self, name="subject"):
+        """A fragment with one input, which goes to each of the element's."""
+        launch = self.launch.replace("name=subject", f"name={name}")
+        if self.inputs == 1:
+            return launch
+        return f"tee name={name}_fork ! queue ! {name}. {name}_fork. ! queue ! {launch}"
+
     @property
     def remembers(self):
         return self.name in REMEMBERS
@@ -74,8 +81,6 @@ class Element:
     @property
     def format(self):
         """One for most tests, so that they build few programs. It differs between elements."""
-        if self.name == "clmeanshift":  # it magnifies the last bit of a conversion to RGB
-            return "RGBA"
         usual = [f for f in ("GRAY8", "NV12", "RGBA") if f in self.formats] or self.formats
         return FORMAT.get(self.name, usual[zlib.crc32(self.name.encode()) % len(usual)])
 
@@ -141,6 +146,12 @@ ELEMENTS = _list()
 BY_NAME = {element.name: element for element in ELEMENTS}
 FOR_PICTURES = [element for element in ELEMENTS if element.formats != ["f32"]]
 every_element = pytest.mark.parametrize("element", ELEMENTS, ids=str)
+every_picture_element = pytest.mark.parametrize("element", FOR_PICTURES, ids=str)
+one_element_unless_full = pytest.mark.parametrize(
+    "element",
+    [pytest.param(e, marks=[] if e.name == "clgaussian" else pytest.mark.full) for e in ELEMENTS],
+    ids=str,
+)
 
 
 def _assert_equal(actual, expected, loosely):
