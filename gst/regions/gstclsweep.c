@@ -198,6 +198,7 @@ gst_cl_sweep (GstCLCascadeSearch *search, GstCLJob *job, const GstCLFaceSettings
     cascade->width, cascade->height, enough_hits, g_array_new (FALSE, FALSE, sizeof (GstCLSuspect)),
     close_ups, owners };
 
+  gst_cl_prepare_views (job, self.luma);
   if (MIN (self.luma->width, self.luma->height) < 2 ||
       gst_cl_face_settings_skip (settings, job, self.luma))
     return self.suspects;

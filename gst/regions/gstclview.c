@@ -37,18 +37,33 @@ fix_view (const GstCLView *view, gint width, gint height)
     to_fixed (view->y - 0.5) - ((width - 1) * sine + (height - 1) * cosine) / 2, cosine, sine };
 }
 
+static GstCLKernel *
+new_kernel (GstCLJob *job, const GstCLPlane *luma)
+{
+  GstCLKernel *kernel = gst_cl_kernel_new (job, "regions/view.cl", "draw_views");
+
+  gst_cl_kernel_define (kernel, "FRACTION_BITS", FRACTION_BITS);
+  gst_cl_kernel_add_input (kernel, luma);
+  return kernel;
+}
+
+void
+gst_cl_prepare_views (GstCLJob *job, const GstCLPlane *luma)
+{
+  if (gst_cl_job_is_first (job))
+    gst_cl_kernel_prepare (new_kernel (job, luma));
+}
+
 void
 gst_cl_draw_views (GstCLJob *job, const GstCLPlane *luma, const GstCLView *views, gint n_views,
     GstCLBorder border, const GstCLPlane *target)
 {
   gint height = target->height / n_views;
   g_autofree FixedView *fixed = g_new (FixedView, n_views);
-  GstCLKernel *kernel = gst_cl_kernel_new (job, "regions/view.cl", "draw_views");
+  GstCLKernel *kernel = new_kernel (job, luma);
 
   for (gint i = 0; i < n_views; i++)
     fixed[i] = fix_view (&views[i], target->width, height);
-  gst_cl_kernel_define (kernel, "FRACTION_BITS", FRACTION_BITS);
-  gst_cl_kernel_add_input (kernel, luma);
   gst_cl_kernel_add_output (kernel, target);
   gst_cl_kernel_add_table (kernel, fixed, n_views * sizeof *fixed);
   gst_cl_kernel_add_int (kernel, height);

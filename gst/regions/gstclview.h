@@ -10,6 +10,9 @@ typedef struct {
   gdouble scale; /* the picture's pixels for each of its own */
 } GstCLView;
 
+/* Builds the kernel, so that the first frame with a view does not stall. */
+void gst_cl_prepare_views (GstCLJob *job, const GstCLPlane *luma);
+
 /* Draws @views below each other, in equal parts of @target. @border is replicate, or constant for
  * black. */
 void gst_cl_draw_views (GstCLJob *job, const GstCLPlane *luma, const GstCLView *views, gint n_views,

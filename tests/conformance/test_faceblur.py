@@ -16,6 +16,7 @@ from support import (
     read_rgb,
     run,
 )
+from support.device import Context
 from support.faces import HEAD, boxes_of, clip_frames, overlaps, scene
 from support.gst import call
 from support.paths import DATA, YUNET
@@ -127,7 +128,7 @@ def test_a_face_that_is_too_small_or_faint_for_the_detector_is_hidden(size, angl
     assert (run("clfaceblur method=fill", frame).array[face] == 0).all()
 
 
-@pytest.mark.one_tuning
+@pytest.mark.full
 def test_more_suspects_than_are_searched_at_once():
     """Their hits count alike, wherever they come in the order."""
     count, side = 30, 48
@@ -135,6 +136,16 @@ def test_more_suspects_than_are_searched_at_once():
     frame = from_rgb(np.tile(head, (count, count, 1)), "GRAY8")
     out = run("clfaceblur max-tilt=0 max-size-width=30 method=fill margin=0", frame)
     assert (out.array[side // 2 :: side, side // 2 :: side] == 0).all()
+
+
+@pytest.mark.one_tuning
+def test_the_first_face_needs_no_build():
+    frame = from_rgb(portrait(44)[0], "GRAY8")
+    with Context() as context, Pipeline("clfaceblur max-tilt=0", context=context) as pipeline:
+        pipeline.process(Frame.blank("GRAY8", frame.width, frame.height))
+        before = context.stats
+        assert not np.array_equal(pipeline.process(frame).array, frame.array)
+        assert all(context.stats[key] == before[key] for key in ("builds", "cache-hits"))
 
 
 @pytest.mark.one_tuning
