@@ -59,7 +59,8 @@ join (const GstCLPlane *plane, const Summary *bands, gint n_bands, GstCLStatisti
   for (const Summary *band = bands; band < bands + n_bands; band++) {
     gdouble mean = read_number (plane, band->sum) / MAX (band->count, 1);
 
-    spread += read_number (plane, band->squares) + band->count * pow (mean - total->mean, 2);
+    spread += read_number (plane, band->squares) +
+        band->count * (mean - total->mean) * (mean - total->mean);
     if (plane->type != GST_CL_F32)
       spread -= band->count * mean * mean;
   }
@@ -79,17 +80,18 @@ summarize (GstCLJob *job, const GstCLPlane *plane, GstCLStorage *summaries, gint
   const GstCLDevice *device = gst_cl_job_get_device (job);
   GstCLKernel *kernel = gst_cl_kernel_new (job, "ops/measure.cl", "summarize");
   gboolean real = plane->type == GST_CL_F32;
+  gsize item_room = sizeof (Summary) * plane->channels;
   gint items = device->gpu_shapes ? GPU_GROUP : 1;
 
-  while (items * sizeof (Summary) > device->local_memory)
+  while (items / 2 * item_room > device->local_memory)
     items /= 2;
   gst_cl_kernel_define (kernel, "CHANNELS", plane->channels);
   gst_cl_kernel_define (kernel, "REAL", real);
-  gst_cl_kernel_set_lanes (kernel, !real && plane->channels == 4 ? 16 : 4, real ? 16 : 32);
+  gst_cl_kernel_set_lanes (kernel, real || plane->channels == 3 ? 4 : 16, real ? 16 : 32);
   gst_cl_kernel_add_input (kernel, plane);
   gst_cl_kernel_add_write (kernel, summaries);
   gst_cl_kernel_add_int (kernel, first);
-  gst_cl_kernel_add_local (kernel, items * sizeof (Summary));
+  gst_cl_kernel_add_local (kernel, gst_cl_cover (items, 2) * item_room);
   gst_cl_kernel_set_group (kernel, items, 1);
   gst_cl_kernel_run_groups (kernel, count_bands (job, plane), 1);
 }

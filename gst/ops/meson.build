@@ -25,6 +25,8 @@ kernels += [
   'ops/lanes.h',
   'ops/map.cl',
   'ops/map.h',
+  'ops/measure-rows.h',
+  'ops/measure-steps.h',
   'ops/measure.cl',
   'ops/pairs.h',
   'ops/ranks.h',
