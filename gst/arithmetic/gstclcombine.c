@@ -18,7 +18,7 @@
 
 typedef GstCLOperation GstCLCombineOperation;
 
-GType gst_cl_combine_operation_get_type (void);
+static GType gst_cl_combine_operation_get_type (void);
 G_DEFINE_ENUM_TYPE (GstCLCombineOperation, gst_cl_combine_operation,
     G_DEFINE_ENUM_VALUE (GST_CL_ADD, "add"), G_DEFINE_ENUM_VALUE (GST_CL_SUBTRACT, "subtract"),
     G_DEFINE_ENUM_VALUE (GST_CL_ABSDIFF, "absdiff"),

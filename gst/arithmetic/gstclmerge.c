@@ -24,7 +24,7 @@ typedef enum {
   COMPONENTS_YUV
 } GstCLMergeComponents;
 
-GType gst_cl_merge_components_get_type (void);
+static GType gst_cl_merge_components_get_type (void);
 G_DEFINE_ENUM_TYPE (GstCLMergeComponents, gst_cl_merge_components,
     G_DEFINE_ENUM_VALUE (COMPONENTS_RGB, "rgb"), G_DEFINE_ENUM_VALUE (COMPONENTS_YUV, "yuv"))
 

@@ -22,7 +22,7 @@
 
 typedef GstCLOperation GstCLScalarOperation;
 
-GType gst_cl_scalar_operation_get_type (void);
+static GType gst_cl_scalar_operation_get_type (void);
 G_DEFINE_ENUM_TYPE (GstCLScalarOperation, gst_cl_scalar_operation,
     G_DEFINE_ENUM_VALUE (GST_CL_ADD, "add"), G_DEFINE_ENUM_VALUE (GST_CL_SUBTRACT, "subtract"),
     G_DEFINE_ENUM_VALUE (GST_CL_MULTIPLY, "multiply"),

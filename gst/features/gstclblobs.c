@@ -23,7 +23,7 @@ typedef struct {
   const gchar *label;
 } Settings;
 
-G_GNUC_INTERNAL GType gst_cl_connectivity_get_type (void);
+static GType gst_cl_connectivity_get_type (void);
 G_DEFINE_ENUM_TYPE (GstCLConnectivity, gst_cl_connectivity, G_DEFINE_ENUM_VALUE (4, "4"),
     G_DEFINE_ENUM_VALUE (8, "8"))
 

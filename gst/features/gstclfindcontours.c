@@ -14,6 +14,7 @@
 #include "gstclmask.h"
 
 #define KERNELS "features/contours.cl"
+#define PIECES_PER_GPU_GROUP 32
 #define PIECES_PER_CPU_ITEM 256
 
 typedef struct {
@@ -83,7 +84,8 @@ trace_pieces (GstCLJob *job, const Settings *settings, State *state)
     gst_cl_kernel_add_int (kernel, settings->every_pixel);
     gst_cl_kernel_add_list (kernel, &state->pieces);
     gst_cl_kernel_add_list (kernel, &state->points);
-    gst_cl_kernel_set_group (kernel, gst_cl_job_get_device (job)->gpu_shapes ? 32 : 1, 1);
+    gst_cl_kernel_set_group (
+        kernel, gst_cl_job_get_device (job)->gpu_shapes ? PIECES_PER_GPU_GROUP : 1, 1);
     gst_cl_kernel_set_tile (kernel, PIECES_PER_CPU_ITEM, 1);
     gst_cl_kernel_run_cells (kernel, (gint) state->pieces.capacity, 1);
 

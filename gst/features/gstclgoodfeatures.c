@@ -50,10 +50,8 @@ head_at (const Chosen *chosen, gint x, gint y)
 }
 
 static gboolean
-is_crowded (const Chosen *chosen, gint x, gint y, gdouble distance)
+is_crowded (const Chosen *chosen, const gint *middle, gint x, gint y, gdouble distance)
 {
-  const gint *middle = head_at (chosen, x, y);
-
   for (gint cell = 0; cell < 9; cell++) {
     gint link = middle[(cell / 3 - 1) * chosen->columns + cell % 3 - 1];
 
@@ -81,17 +79,18 @@ choose (const Settings *settings, const GstCLFormat *format, guint64 *keys, gint
        rest.count > 0 && chosen.count < limit;) {
     guint64 key = gst_cl_ranking_take (&rest);
     gint x = GST_CL_PLACE_X (key), y = GST_CL_PLACE_Y (key);
+    gint *head = head_at (&chosen, x, y);
     union {
       guint32 bits;
       gfloat value;
     } response = { key >> 32 };
 
-    if (settings->min_distance > 1 && is_crowded (&chosen, x, y, settings->min_distance))
+    if (settings->min_distance > 1 && is_crowded (&chosen, head, x, y, settings->min_distance))
       continue;
     chosen.corners[chosen.count] =
         (GstCLKeypoint){ x, y, settings->response.block_size, -1, response.value };
-    next[chosen.count] = *head_at (&chosen, x, y);
-    *head_at (&chosen, x, y) = ++chosen.count;
+    next[chosen.count] = *head;
+    *head = ++chosen.count;
   }
   // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): Clang 14 overlooks g_auto*
   return g_bytes_new_take (chosen.corners, chosen.count * sizeof (GstCLKeypoint));

@@ -18,6 +18,7 @@
 #define KERNELS "features/hough.cl"
 #define MAX_DISTANCES 65000
 #define MAX_CELLS (1 << 27)
+#define GPU_GROUP 1024
 #define SPARE_WORDS 16 /* of local memory, for the bin of stray votes and for the driver */
 
 typedef struct {
@@ -113,7 +114,7 @@ vote (GstCLJob *job, const State *state, const GstCLPlane *votes)
   gst_cl_kernel_add_output (kernel, votes);
   gst_cl_kernel_add_local (kernel, (n_bins + 1) * sizeof (gint32));
   gst_cl_kernel_add_int (kernel, n_bins);
-  gst_cl_kernel_set_group (kernel, device->gpu_shapes ? 1024 : 1, 1);
+  gst_cl_kernel_set_group (kernel, device->gpu_shapes ? GPU_GROUP : 1, 1);
   gst_cl_kernel_run_groups (kernel, gst_cl_cover (votes->width, n_bins), votes->height);
 }
 

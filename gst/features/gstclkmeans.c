@@ -42,7 +42,7 @@ typedef struct {
   gdouble usual_error; /* when new centres were last looked for */
 } State;
 
-GType gst_cl_kmeans_output_get_type (void);
+static GType gst_cl_kmeans_output_get_type (void);
 G_DEFINE_ENUM_TYPE (GstCLKmeansOutput, gst_cl_kmeans_output, G_DEFINE_ENUM_VALUE (COLORS, "colors"),
     G_DEFINE_ENUM_VALUE (LABELS, "labels"))
 

@@ -39,5 +39,5 @@ gboolean gst_cl_list_end (GstCLJob *job, GstCLList *self);
 gboolean gst_cl_list_end_behind (GstCLJob *job, GstCLList *self, const GstCLList *next);
 
 /* A pixel's place as one number, which sorts in reading order. */
-#define GST_CL_PLACE_X(place) ((gint) ((place) &0xffff))
-#define GST_CL_PLACE_Y(place) ((gint) ((place) >> 16 & 0xffff))
+#define GST_CL_PLACE_X(place) ((gint) (0xffff & (place)))
+#define GST_CL_PLACE_Y(place) ((gint) (0xffff & (place) >> 16))

@@ -12,7 +12,6 @@
  * gst-launch-1.0 v4l2src ! clhistogram bins=64 channels=r+g+b ! cloverlay ! videoconvert !
  * autovideosink
  */
-#include <gst/cl/gstclresultmeta.h>
 #include <gst/ops/gstcllevels.h>
 
 #include "gstclbins.h"

@@ -13,7 +13,7 @@
  */
 #include <gst/ops/gstclintegrate.h>
 
-GType gst_cl_sums_get_type (void);
+static GType gst_cl_sums_get_type (void);
 G_DEFINE_ENUM_TYPE (GstCLSums, gst_cl_sums, G_DEFINE_ENUM_VALUE (GST_CL_SUM_VALUES, "values"),
     G_DEFINE_ENUM_VALUE (GST_CL_SUM_SQUARES, "squares"),
     G_DEFINE_ENUM_VALUE (GST_CL_SUM_BOTH, "both"))

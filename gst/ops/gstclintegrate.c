@@ -4,6 +4,11 @@
 #define CPU_LANES 16
 #define WORDS 2 /* in a sum */
 
+/* A GPU's work-groups: one along a row, and one that shares columns, cut into segments. */
+#define ROW_ITEMS 128
+#define COLUMNS 16
+#define MAX_SEGMENTS 32
+
 static GstCLKernel *
 new_kernel (GstCLJob *job, const gchar *name, const GstCLPlane *target, GstCLSums sums)
 {
@@ -12,6 +17,7 @@ new_kernel (GstCLJob *job, const gchar *name, const GstCLPlane *target, GstCLSum
   gst_cl_kernel_define (kernel, "CHANNELS", target->channels);
   gst_cl_kernel_define (
       kernel, "SQUARED_CHANNEL", sums == GST_CL_SUM_VALUES ? -1 : target->channels - 1);
+  gst_cl_kernel_define (kernel, "MAX_ROW_ITEMS", ROW_ITEMS);
   gst_cl_kernel_define (kernel, "WIDE", target->type == GST_CL_U64);
   gst_cl_kernel_set_lanes (kernel, 4, CPU_LANES);
   return kernel;
@@ -23,21 +29,21 @@ integrate_in_two_passes (
 {
   const GstCLPlane *rows = gst_cl_job_scratch_plane (
       job, target->width, source->height * target->channels, 1, GST_CL_S32);
-  gint columns = 16, segments = 32;
+  gint segments = MAX_SEGMENTS;
 
   GstCLKernel *kernel = new_kernel (job, "sum_rows", target, sums);
   gst_cl_kernel_add_input (kernel, source);
   gst_cl_kernel_add_output (kernel, rows);
-  gst_cl_kernel_set_group (kernel, 128, 1);
+  gst_cl_kernel_set_group (kernel, ROW_ITEMS, 1);
   gst_cl_kernel_run_groups (kernel, source->height, target->channels);
 
-  while (sizeof (guint64) * columns * segments > gst_cl_job_get_device (job)->local_memory)
+  while (sizeof (guint64) * COLUMNS * segments > gst_cl_job_get_device (job)->local_memory)
     segments /= 2;
   kernel = new_kernel (job, "sum_columns", target, sums);
   gst_cl_kernel_add_input (kernel, rows);
   gst_cl_kernel_add_output (kernel, target);
-  gst_cl_kernel_add_local (kernel, sizeof (guint64) * columns * segments);
-  gst_cl_kernel_set_group (kernel, columns, segments);
+  gst_cl_kernel_add_local (kernel, sizeof (guint64) * COLUMNS * segments);
+  gst_cl_kernel_set_group (kernel, COLUMNS, segments);
   gst_cl_kernel_run (kernel, target->width * target->channels, 1);
 }
 

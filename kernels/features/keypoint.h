@@ -10,6 +10,15 @@ typedef struct {
   uint slot, unused;
 } Keypoint;
 
+INLINE void
+add_keypoint (List list, Keypoint keypoint)
+{
+  int index = reserve (list, 1);
+
+  if (index >= 0)
+    ITEMS (Keypoint, list)[index] = keypoint;
+}
+
 #define TURN (2 * M_PI_F)
 
 /* The samples around one: at[layer][y][x]. */

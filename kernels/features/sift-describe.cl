@@ -267,7 +267,8 @@ narrow (float2 range, float slope, float offset, float reach)
 INLINE void
 spread_span (Histogram *histogram, Gradients gradients, Floats column, Floats line, int count)
 {
-  Ints inside = column > 0 & column<SIDE & line> 0 & line < SIDE & lane_numbers () < count;
+  Ints inside =
+      (column > 0) & (column < SIDE) & (line > 0) & (line < SIDE) & (lane_numbers () < count);
   Floats direction = gradients.turns * DIRECTIONS;
   Ints c = to_ints (inside ? column : 0), r = to_ints (inside ? line : 0);
   Ints d = to_ints (inside ? direction : 0);

@@ -182,13 +182,10 @@ find (INPUT (a), INPUT (b), INPUT (c), INPUT (d), INPUT (e), INPUT (f), int numb
 
         float3 exact = convert_float3 (place) + fit.offset;
         int packed = (number & 255) | place.z << 8 | (int) rint ((fit.offset.z + 0.5f) * 255) << 16;
-        int index = reserve (keypoints, 1);
 
-        if (index >= 0) {
-          ITEMS (Keypoint, keypoints)
-          [index] = (Keypoint){ exact.x * pixel, exact.y * pixel,
-            2 * sigma * exp2 (exact.z / LAYERS) * pixel, -1, fabs (fit.value) / 255, packed };
-        }
+        add_keypoint (keypoints,
+            (Keypoint){ exact.x * pixel, exact.y * pixel,
+                2 * sigma * exp2 (exact.z / LAYERS) * pixel, -1, fabs (fit.value) / 255, packed });
       }
     }
   }

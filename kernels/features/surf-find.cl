@@ -74,7 +74,7 @@ find (INPUT (responses), int octave, float threshold, LIST (keypoints))
 
   FOR_EACH_STEP (x, cell, columns, 2 * (responses.height / FILTERS - 2), LANES) {
     int y = cell / 2 + 1, layer = cell % 2 + 1;
-    global const float *line = ROW (float, responses, y *FILTERS + layer) + x + step;
+    global const float *line = ROW (float, responses, (y * FILTERS + layer)) + x + step;
 
     fetch_early ((global const uchar *) line + FILTERS * responses.stride);
 
@@ -98,13 +98,13 @@ find (INPUT (responses), int octave, float threshold, LIST (keypoints))
         continue;
 
       Fit fit = fit_quadratic (&cube);
-      int index = farthest (fit.offset) < 1 ? reserve (keypoints, 1) : -1;
       float size = filter_size (octave, layer) + fit.offset.z * 6 * step;
 
-      if (index >= 0) {
-        ITEMS (Keypoint, keypoints)
-        [index] = (Keypoint){ margin_of (octave) + x + lane + (1 + fit.offset.x) * step,
-          margin_of (octave) + (y + fit.offset.y) * step, size, -1, cube.at[1][1][1], octave };
+      if (farthest (fit.offset) < 1) {
+        add_keypoint (keypoints,
+            (Keypoint){ margin_of (octave) + x + lane + (1 + fit.offset.x) * step,
+                margin_of (octave) + (y + fit.offset.y) * step, size, -1, cube.at[1][1][1],
+                octave });
       }
     }
   }

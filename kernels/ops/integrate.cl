@@ -27,8 +27,6 @@ store_sum (Plane target, int x, int y, uint2 sum)
 
 #if GPU
 
-#define MAX_ROW_ITEMS 128
-
 /* The sum of @value over the work-items before this one. */
 INLINE uint
 sum_before (uint value, local uint *shared)
@@ -45,7 +43,8 @@ sum_before (uint value, local uint *shared)
   return sum - value;
 }
 
-/* A work-group sums along one channel of one row, and each work-item takes a run of spans. */
+/* A work-group sums along one channel of one row. Each of up to MAX_ROW_ITEMS takes a run of spans.
+ */
 kernel void
 sum_rows (INPUT (source), OUTPUT (rows))
 {
