@@ -17,10 +17,10 @@ change_channels (INPUT (source), OUTPUT (target), uint one)
   OPEN (target);
 
   FOR_EACH_CELL (x, y, target.width, target.height) {
-    UNROLLED (i, TARGET_CHANNELS) {
-      ROW (Value, target, y)
-      [x * TARGET_CHANNELS + i] =
-          i < SOURCE_CHANNELS ? ROW (Value, source, y)[x * SOURCE_CHANNELS + i] : one * (i == 3);
-    }
+    global const Value *from = ROW (Value, source, y) + x * SOURCE_CHANNELS;
+    global Value *to = ROW (Value, target, y) + x * TARGET_CHANNELS;
+
+    UNROLLED (i, TARGET_CHANNELS)
+      to[i] = i < SOURCE_CHANNELS ? from[i] : one * (i == 3);
   }
 }

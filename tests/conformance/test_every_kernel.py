@@ -5,7 +5,7 @@ import re
 import pytest
 
 from support import DATA, FORMATS, ROOT, Layout, grid, oclgrind
-from support.boosted import Recipe
+from support.boosted import KINDS, Recipe
 from support.driver import EMBEDDED
 from support.elements import BY_NAME, ELEMENTS, FOR_PICTURES, every_element
 from support.yunet import Graph
@@ -79,10 +79,9 @@ CASES = [(name, path) for name, paths in PATHS.items() if name in BY_NAME for pa
 @pytest.fixture(scope="module")
 def files(tmp_path_factory):
     folder = tmp_path_factory.mktemp("files")
-    kinds = {"haar": {}, "tilted": {"tilted": True}, "trees": {"nodes": 3}, "lbp": {"lbp": True}}
     return {
         "model": Graph().save(folder),
-        **{k: Recipe(k, (12, 12), strictness=-1, **v).write(folder) for k, v in kinds.items()},
+        **{k: Recipe(k, (12, 12), strictness=-1, **v).write(folder) for k, v in KINDS.items()},
     }
 
 

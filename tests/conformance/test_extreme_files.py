@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from support import BUILD, BusError, grid, noise, oclgrind, run
-from support.boosted import Recipe
+from support.boosted import KINDS, Recipe
 from support.driver import EMBEDDED
 from support.yunet import Graph
 
@@ -71,15 +71,6 @@ def check_cascade(path, seed):
     given = [int(n) for n in sum(re.findall(sizes, path.read_text("latin-1")), ()) if n]
     width, height = given[:2] if len(given) > 1 else (24, 24)
     return check(f"{CASCADE}={path}", noise("GRAY8", width + 5, height + 2), seed)
-
-
-KINDS = {
-    "haar": {},
-    "tilted": {"tilted": True},
-    "trees": {"nodes": 3},
-    "lbp": {"lbp": True},
-    "old": {"old": True, "nodes": 2, "tilted": True},
-}
 
 
 @grid(1, kind=KINDS, window=[(3, 3), (9, 14), (256, 4), (4, 256)], seed=range(2))

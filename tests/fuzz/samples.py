@@ -6,13 +6,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from support.boosted import Recipe
+from support.boosted import KINDS, Recipe
 from support.yunet import Graph
 
 
 def write_cascades(folder):
-    for shape in {}, {"tilted": True}, {"nodes": 3}, {"lbp": True}, {"old": True, "nodes": 2}:
-        Recipe("-".join(["cascade", *shape]), stages=(1, 2), **shape).write(folder)
+    for name, fields in KINDS.items():
+        Recipe(name, stages=(1, 2), **fields).write(folder)
 
 
 def write_maps(folder):

@@ -4,6 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+# Fields of Recipe for each kind of cascade that takes other code.
+KINDS = {
+    "haar": {},
+    "tilted": {"tilted": True},
+    "trees": {"nodes": 3},
+    "lbp": {"lbp": True},
+    "old": {"old": True, "nodes": 2, "tilted": True},
+}
+
 
 def _tag(name, *content):
     return f"<{name}>{' '.join(map(str, content))}</{name}>\n"

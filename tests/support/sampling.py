@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from .borders import black
 from .frames import assert_close
 
 EXACT = 1  # level, from the unrounded result
@@ -57,10 +58,6 @@ def siting(frame, name):
     step = np.array(frame.subsampling(name))
     usual = "mpeg2" if frame.height > 576 else "jpeg"
     return step, (step - 1) * SITES[frame.caps.get("chroma-site", usual)]
-
-
-def black(frame, name):
-    return {"Y": 0 if frame.format == "GRAY8" else 16, "U": 128, "V": 128, "A": 255}.get(name, 0)
 
 
 def through(matrix):
