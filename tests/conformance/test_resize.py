@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from support import FORMATS, Roi, assert_close, grid, noise, photo, run
-from support.sampling import EXACT, black, siting, taps
+from support.borders import black
+from support.sampling import EXACT, siting, taps
 
 METHODS = {
     "nearest": cv2.INTER_NEAREST,
