@@ -97,7 +97,6 @@ def test_a_photo_is_as_opencv_scales_it(interpolation):
         ("1/1", "height=90,pixel-aspect-ratio=1/1"),
         ("1/1", "width=100,height=100"),
         ("1/1", "width=100,pixel-aspect-ratio=1/1"),
-        ("1/1", "height=120,pixel-aspect-ratio=2/1"),
         ("4/3", "pixel-aspect-ratio=1/1"),
     ],
 )
@@ -106,6 +105,13 @@ def test_what_the_caps_leave_open_is_as_videoscale_chooses(par, wanted):
     ours, stock = (run(f"{e} ! video/x-raw,{wanted}", frame) for e in ("clresize", "videoscale"))
     for field in ("width", "height", "pixel-aspect-ratio"):
         assert ours.caps.get(field) == stock.caps.get(field), field
+
+
+@pytest.mark.one_tuning
+def test_wider_pixels_are_fewer():
+    """As with videoscale 1.22. That of 1.28 keeps the input's width."""
+    out = run("clresize ! video/x-raw,height=120,pixel-aspect-ratio=2/1", noise("RGBA", 320, 240))
+    assert out.width == 80
 
 
 @pytest.mark.one_tuning
