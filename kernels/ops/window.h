@@ -132,6 +132,9 @@ load_area (Tile tile, int x, int y, int columns, int rows, int x_radius, int y_r
   int reach = x_radius * tile.source.channels, length = row_length (tile.source);
   int height = columns > 0 ? rows + 2 * y_radius : 0;
 
+  /* A GPU computes with whole words, so none is left partly undefined. */
+  columns = GPU ? round_up (columns, 4) : columns;
+
   /* Chunks cover start to end, and the values on either side are found one by one. */
   int start = max (-round_up (reach, CHUNK), -x);
   int fitting = GPU || length - x - start < CHUNK ? length / CHUNK * CHUNK : length;

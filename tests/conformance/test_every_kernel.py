@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from support import DATA, FORMATS, ROOT, Layout, grid, oclgrind
+from support import DATA, FORMATS, ROOT, Layout, grid, oclgrind, run
 from support.boosted import KINDS, Recipe
 from support.driver import EMBEDDED
-from support.elements import BY_NAME, ELEMENTS, FOR_PICTURES, every_element
+from support.elements import BY_NAME, ELEMENTS, FOR_PICTURES, assert_same, every_element
 from support.yunet import Graph
 
 pytestmark = pytest.mark.skipif(not oclgrind.LIBRARY.exists(), reason="no Oclgrind")
@@ -116,6 +116,7 @@ PROBES = {
     "built-in": "int16 all = convert_int16 (min (half_set, (uchar) 9)); *target = all[8 * fault]",
     "shift": "*target = ((uchar16) 1 << half_set)[8 * fault]",
     "and": "*target = ((uchar16) ((uchar8) 1, (uchar8) fault) && half_set)[8]",
+    "byte": "uint word = as_uint (half_set.s0189); *target = word >> 16 * fault & 0xff",
     "mask": "*target = (half_set & (uchar16) ((uchar8) 1, (uchar8) fault))[8]",
     "workspace": "shared[fault] = half_set; *target = ((local uchar *) &shared[fault])[8 * fault]",
 }
@@ -134,6 +135,14 @@ def test_the_check_tells_lanes_apart(name, tmp_path):
 @every_element
 def test_an_embedded_device(element):
     grind(element, **EMBEDDED)
+
+
+@pytest.mark.full
+@every_element
+def test_a_usual_device_gives_what_the_real_one_does(element):
+    """So the code that Oclgrind checks, once rewritten, is still the kernel."""
+    expected = run(element.launch_with(LIGHT.get(element.name, "")), *element.frames(size=SIZE))
+    assert_same(grind(element)[0], expected, loosely=True)
 
 
 @grid(4, element=FOR_PICTURES, format=FORMATS)

@@ -5,12 +5,13 @@ follows that through operators, but:
 
 - In a shuffle it takes lane 11 for undefined, and crashes on a lane that is left open.
 - A built-in function such as `min` gives a report for any undefined lane, used or not.
+- So does a store to the workspace.
 - One undefined count in a shift spoils all lanes.
-- A lane stays undefined after `& mask` or `&&` has cleared it, or `?:` has passed it over.
-- So does a store to the workspace, even if nothing comes of that lane.
+- A lane or byte stays undefined after `& mask` or `&&` has cleared it, or `?:` has passed it over.
 
 The new code computes the same values. An undefined lane stays undefined, and is reported when it
-reaches a branch, an address, or any buffer but the workspace.
+reaches a branch, an address, or any buffer but the workspace. The patterns are for the code of
+LLVM 14, without optimisation.
 """
 
 import ctypes as C
@@ -61,6 +62,8 @@ def _defined(name, type):
 
 
 class _Program:
+    """Each method with a `match` gives the code that takes the place of an instruction."""
+
     def __init__(self, text):
         self.text, self.functions, self.declarations = text, {}, set()
 
@@ -72,6 +75,7 @@ class _Program:
         return f"call {result} {name}({', '.join(map(' '.join, arguments))})"
 
     def shuffle(self, match):
+        """Moves the lanes one by one."""
         type, first, second, lanes, mask = match.groups()
         count, scalar = _shape(type)[0], type.split()[-1][:-1]
         result, picks = f"<{lanes} x {scalar}>", re.findall(r"i32 (\w+)", mask)
@@ -79,10 +83,9 @@ class _Program:
         for lane, pick in enumerate(picks):
             if pick.isdigit():
                 source, index = divmod(int(pick), count)
-                body += f"\n  %e{lane} = extractelement {type} %a{source}, i32 {index}"
-                body += (
-                    f"\n  %v{lane} = insertelement {result} {last}, {scalar} %e{lane}, i32 {lane}"
-                )
+                body += f"""
+  %e{lane} = extractelement {type} %a{source}, i32 {index}
+  %v{lane} = insertelement {result} {last}, {scalar} %e{lane}, i32 {lane}"""
                 last = f"%v{lane}"
         return self.call(result, [(type, first), (type, second)], f"{body}\n  ret {result} {last}")
 
@@ -121,6 +124,7 @@ class _Program:
         return f"= {self.by_lanes(type, [(type, value), (type, count)], lambda _: shift)}"
 
     def mask(self, match):
+        """`value & mask` is the mask itself where that is 0."""
         type, value, mask = match.groups()
         lanes = _shape(type)[0]
         body = f"""{_defined("a1", type)}
@@ -130,8 +134,19 @@ class _Program:
   ret {type} %result"""
         return f"= {self.call(type, [(type, value), (type, mask)], body)}"
 
+    def mask_bytes(self, match):
+        """`word & 0xff` and the like."""
+        word, mask = match[1], int(match[2]).to_bytes(4, "little", signed=True)
+        if {*mask} != {0, 255}:
+            return match[0]
+        body = "\n  %v0 = bitcast i32 %a0 to <4 x i8>"
+        for i, byte in enumerate(i for i in range(4) if not mask[i]):
+            body += f"\n  %v{i + 1} = insertelement <4 x i8> %v{i}, i8 0, i32 {byte}"
+        body += f"\n  %result = bitcast <4 x i8> %v{mask.count(0)} to i32\n  ret i32 %result"
+        return f"= {self.call('i32', [('i32', word)], body)}"
+
     def both(self, match):
-        """`first && second`"""
+        """`first && second` is the first where that is false."""
         type, first, second = match.groups()
         wide = type.replace("i1", "i8")
         body = f"""
@@ -200,6 +215,7 @@ inside:
             self.built_in,
         )
         self.replace(rf"= and (<(?:2|4|8|16) x i(?:8|16|32)>) ({_VALUE}), (%[\w.]+)", self.mask)
+        self.replace(r"= and i32 (%[\w.]+), (-?\d+)", self.mask_bytes)
         self.replace(rf"= and (<(?:2|4|8|16) x i1>) ({_VALUE}), ({_VALUE})", self.both)
         self.replace(rf"= (shl|lshr|ashr) ({_VECTOR}) ({_VALUE}), (%[\w.]+)", self.shift)
         value = rf"(?P<type>{_VECTOR}|{_SCALAR}) (?:noundef )?(?P<value>%[\w.]+)"
