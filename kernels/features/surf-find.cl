@@ -59,7 +59,7 @@ respond (INPUT (sums), OUTPUT (responses), int octave)
   int margin = margin_of (octave);
 
   FOR_EACH_SPAN (x, y, responses) {
-    STORE (Floats, global, ROW (float, responses, y) + x,
+    store_float_span (responses, x, y,
         hessian_at (
             sums, margin + x, margin + (y / FILTERS << octave), filter_size (octave, y % FILTERS)));
   }
@@ -81,11 +81,9 @@ find (INPUT (responses), int octave, float threshold, LIST (keypoints))
     Floats here = LOAD (Floats, global, line);
     Floats beside =
         greater (LOAD (Floats, global, line - step), LOAD (Floats, global, line + step));
-    Ints sampled = (lane_numbers () + x & step - 1) == 0;
+    Ints sampled = (lane_numbers () + x & step - 1) == 0 & lane_numbers () < columns - x;
 
-    FOR_EACH_BIT (lane,
-        lane_bits (to_chars (sampled & here > threshold & here >= beside)) &
-            low_bits (columns - x)) {
+    FOR_EACH_BIT (lane, lane_bits (to_chars (here > threshold & here >= beside & sampled))) {
       Cube cube;
 
       UNROLLED (i, 27) {
