@@ -119,12 +119,14 @@ def _floor():
     return gst.checked(helper, "bench_floor_new", "ppi", device.shared_context().pointer, is_gpu())
 
 
-@functools.cache
 def _time_copy(clock, size):
     gst.checked(helper, "bench_floor_resize", "ipz", _floor(), size)
     return clock.measure(lambda n: gst.checked(helper, "bench_floor_copy", "ipu", _floor(), n), 4)
 
 
 def time_floor(clock, traffic):
-    """The longer of one launch and a copy that reads and writes `traffic` bytes in all."""
+    """The longer of one launch and a copy that reads and writes `traffic` bytes in all.
+
+    Both are timed beside each row, since a shared host's speed drifts by a third within a run.
+    """
     return max(_time_copy(clock, 0), _time_copy(clock, traffic // 2))
