@@ -55,8 +55,12 @@ def test_each_pixel_gets_its_nearest_centre(format, clusters):
         # So small a frame is sampled whole.
         clusters_found, _ = posted(labels)
         shares = np.bincount(nearest, minlength=clusters) / len(nearest)
-        assert clusters_found["share"] == pytest.approx(shares)
-        assert shares @ clusters_found["variance"] == pytest.approx(distances.min(axis=1).mean())
+        # A pixel halfway between two centres may count for either.
+        distinct = squares(points_of(frame).astype(float), np.unique(centres, axis=0))
+        ties = (np.diff(np.sort(distinct)[:, :2]) == 0).sum() / len(nearest)
+        assert clusters_found["share"] == pytest.approx(shares, abs=ties + 1e-7)
+        variance = clusters_found["share"] @ clusters_found["variance"]
+        assert variance == pytest.approx(distances.min(axis=1).mean(), rel=1e-5)
 
 
 @grid(3, format=FORMATS[1:])
