@@ -13,9 +13,21 @@
 #include "gstclfit.h"
 
 #define GPU_LANES 4
-#define GPU_SIDE 16
-#define GPU_LOCAL_MEMORY (17 << 10) /* with two blocks */
-#define SMALL_GPU_SIDE 4
+
+/* How a GPU's work-group makes a tile: see the kernel. */
+typedef struct {
+  gint columns, rows, across, down, depth;
+  gint speed; /* of a unit that is kept busy, in percent of the best */
+} Shape;
+
+/* Large tiles load less for each sum. The last fits any device. */
+static const Shape shapes[] = {
+  { 16, 16, 2, 2, 16, 100 },
+  { 16, 16, 1, 2, 16, 77 },
+  { 16, 16, 1, 1, 16, 62 },
+  { 8, 8, 1, 1, 32, 45 },
+  { 4, 2, 1, 1, 4, 1 },
+};
 
 /* A block of the product fills a CPU's registers: 16 of 8 floats, or 32 of 16. */
 #define CPU_ROWS 6
@@ -47,30 +59,64 @@ add_operands (GstCLKernel *kernel, GstCLJob *job, const GstCLPlane *right)
   gst_cl_kernel_add_float (kernel, settings->scale);
 }
 
-/* Large tiles load less for each sum, but only pay if there are enough to go round. */
-static void
-multiply_in_tiles (GstCLJob *job, const GstCLPlane *right, gint height)
+static gboolean
+fits (const Shape *shape, const GstCLDevice *device)
 {
-  const GstCLDevice *device = gst_cl_job_get_device (job);
-  gboolean roomy = device->max_group_size >= (gsize) GPU_SIDE * GPU_SIDE &&
-      device->local_memory >= GPU_LOCAL_MEMORY;
-  gint side = roomy ? GPU_SIDE : SMALL_GPU_SIDE, tile = side * GPU_LANES;
-  guint large_tiles = gst_cl_cover (right->width, 2 * tile) * gst_cl_cover (height, 2 * tile);
-  gint blocks = roomy && large_tiles >= device->compute_units ? 2 : 1;
-  GstCLKernel *kernel = gst_cl_kernel_new (job, "arithmetic/matmul.cl", "multiply");
+  gsize vectors = shape->columns * shape->across + shape->rows * shape->down + 1;
 
-  gst_cl_kernel_define (kernel, "SIDE", side);
-  gst_cl_kernel_define (kernel, "BLOCKS", blocks);
+  return (gsize) shape->columns * shape->rows <=
+      MIN (device->max_group_size, device->max_group_extent[0]) &&
+      2 * sizeof (cl_float4) * vectors * shape->depth <= device->local_memory;
+}
+
+/* The time that the busiest compute unit takes, for comparison with other shapes. */
+static gdouble
+estimate (const Shape *shape, const GstCLDevice *device, const GstCLFormat *product)
+{
+  gint width = GPU_LANES * shape->columns * shape->across;
+  gint height = GPU_LANES * shape->rows * shape->down;
+  gint tiles = gst_cl_cover (product->width, width) * gst_cl_cover (product->height, height);
+
+  return (gdouble) gst_cl_cover (tiles, (gint) device->compute_units) * width * height /
+      shape->speed;
+}
+
+static const Shape *
+choose_shape (const GstCLDevice *device, const GstCLFormat *product)
+{
+  const Shape *best = &shapes[G_N_ELEMENTS (shapes) - 1];
+
+  for (const Shape *shape = shapes; shape < shapes + G_N_ELEMENTS (shapes); shape++) {
+    if (fits (shape, device) &&
+        estimate (shape, device, product) < estimate (best, device, product))
+      best = shape;
+  }
+  return best;
+}
+
+static void
+multiply_in_tiles (GstCLJob *job, const GstCLPlane *right)
+{
+  const GstCLFormat *product = gst_cl_job_get_output_format (job);
+  const Shape *shape = choose_shape (gst_cl_job_get_device (job), product);
+  GstCLKernel *kernel = gst_cl_kernel_new (job, "arithmetic/matmul-tiles.cl", "multiply");
+
+  gst_cl_kernel_define (kernel, "COLUMNS", shape->columns);
+  gst_cl_kernel_define (kernel, "ROWS", shape->rows);
+  gst_cl_kernel_define (kernel, "ACROSS", shape->across);
+  gst_cl_kernel_define (kernel, "DOWN", shape->down);
+  gst_cl_kernel_define (kernel, "DEPTH", shape->depth);
   add_operands (kernel, job, right);
-  gst_cl_kernel_set_group (kernel, side, side);
-  gst_cl_kernel_run_groups (
-      kernel, gst_cl_cover (right->width, blocks * tile), gst_cl_cover (height, blocks * tile));
+  gst_cl_kernel_set_group (kernel, shape->columns * shape->rows, 1);
+  gst_cl_kernel_run_groups (kernel,
+      gst_cl_cover (product->width, GPU_LANES * shape->columns * shape->across),
+      gst_cl_cover (product->height, GPU_LANES * shape->rows * shape->down));
 }
 
 static GstCLKernel *
 new_strip_kernel (GstCLJob *job, const gchar *name, gint *lanes)
 {
-  GstCLKernel *kernel = gst_cl_kernel_new (job, "arithmetic/matmul.cl", name);
+  GstCLKernel *kernel = gst_cl_kernel_new (job, "arithmetic/matmul-strips.cl", name);
   gboolean wide = gst_cl_job_get_device (job)->vector_words >= 16;
 
   gst_cl_kernel_define (kernel, "ROWS", CPU_ROWS);
@@ -79,9 +125,9 @@ new_strip_kernel (GstCLJob *job, const gchar *name, gint *lanes)
 }
 
 static void
-multiply_in_strips (GstCLJob *job, const GstCLPlane *right, gint height)
+multiply_in_strips (GstCLJob *job, const GstCLPlane *right)
 {
-  gint lanes;
+  gint height = gst_cl_job_get_output_format (job)->height, lanes;
   GstCLKernel *kernel = new_strip_kernel (job, "pack", &lanes);
   const GstCLPlane *strips = gst_cl_job_scratch_plane (
       job, lanes * right->height, gst_cl_cover (right->width, lanes), 1, GST_CL_F32);
@@ -100,12 +146,11 @@ static void
 run (GstCLJob *job)
 {
   const GstCLPlane *right = gst_cl_job_nth_input (job, 1)->planes;
-  gint height = gst_cl_job_get_output_format (job)->height;
 
   if (gst_cl_job_get_device (job)->gpu_shapes)
-    multiply_in_tiles (job, right, height);
+    multiply_in_tiles (job, right);
   else
-    multiply_in_strips (job, right, height);
+    multiply_in_strips (job, right);
 }
 
 static gboolean

@@ -12,7 +12,8 @@ elements += ['combine', 'matmul', 'merge', 'scalar', 'stats', 'transpose']
 kernels += [
   'arithmetic/bytes.h',
   'arithmetic/combine.cl',
-  'arithmetic/matmul.cl',
+  'arithmetic/matmul-strips.cl',
+  'arithmetic/matmul-tiles.cl',
   'arithmetic/merge.cl',
   'arithmetic/operation.h',
   'arithmetic/scalar.cl',

@@ -294,8 +294,10 @@ def test_matrix_products():
 
 
 @pytest.mark.full
-def test_a_product_that_fills_a_large_gpu():
-    a, b = noise("f32", 70, 1701), noise("f32", 1603, 70, 1)
+@pytest.mark.parametrize("rows, columns", [(2045, 2043), (1701, 1603), (1000, 1004), (700, 702)])
+def test_products_that_fill_a_large_gpu(rows, columns):
+    """Each size of tile is the best for one of these."""
+    a, b = noise("f32", 70, rows), noise("f32", columns, 70, 1)
     assert_close(run("clmatmul", a, b), a.array.astype(np.float64) @ b.array, 0.1)
 
 
