@@ -8,6 +8,7 @@
 #define MAX_BAND_PIXELS 65536
 
 #define GPU_GROUP 512
+#define GPU_STEP_PIXELS 16 /* enough to keep several loads in flight */
 
 typedef union {
   guint32 whole;
@@ -80,6 +81,7 @@ summarize (GstCLJob *job, const GstCLPlane *plane, GstCLStorage *summaries, gint
   const GstCLDevice *device = gst_cl_job_get_device (job);
   GstCLKernel *kernel = gst_cl_kernel_new (job, "ops/measure.cl", "summarize");
   gboolean real = plane->type == GST_CL_F32;
+  gint lanes = gst_cl_kernel_set_lanes (kernel, real ? 4 : 16, real ? 16 : 32);
   gsize item_room = sizeof (Summary) * plane->channels;
   gint items = device->gpu_shapes ? GPU_GROUP : 1;
 
@@ -87,7 +89,10 @@ summarize (GstCLJob *job, const GstCLPlane *plane, GstCLStorage *summaries, gint
     items /= 2;
   gst_cl_kernel_define (kernel, "CHANNELS", plane->channels);
   gst_cl_kernel_define (kernel, "REAL", real);
-  gst_cl_kernel_set_lanes (kernel, real || plane->channels == 3 ? 4 : 16, real ? 16 : 32);
+  gst_cl_kernel_define (kernel, "PHASES",
+      device->gpu_shapes         ? GPU_STEP_PIXELS * plane->channels / lanes
+          : plane->channels == 3 ? 3
+                                 : 1);
   gst_cl_kernel_add_input (kernel, plane);
   gst_cl_kernel_add_write (kernel, summaries);
   gst_cl_kernel_add_int (kernel, first);

@@ -1,12 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* A work-group sums up each of CHANNELS channels in a band of rows: bytes exactly, or REAL values.
  *
- * It steps by whole pixels, so that a lane stays with one channel. With three channels a step takes
- * three vectors, or phases. */
+ * It steps by PHASES vectors that make whole pixels, so that a lane stays with one channel. */
 
 #include "ops/lanes.h"
 
-#define PHASES (CHANNELS == 3 ? 3 : 1)
 #define STEP (PHASES * LANES)
 #define NOWHERE UINT_MAX
 
