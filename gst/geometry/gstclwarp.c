@@ -6,7 +6,7 @@
 
 /* The rows of a cell, and the pixels of a work-item on a CPU. */
 #define NATIVE_ROWS 32
-#define PORTABLE_ROWS 2
+#define PORTABLE_ROWS(channels) ((channels) == 4 ? 2 : 4)
 #define CPU_TILE_WIDTH 2048
 #define CPU_TILE_HEIGHT 32
 
@@ -105,7 +105,7 @@ gst_cl_warp (GstCLJob *job, const GstCLWarp *warp)
   const GstCLImage *target = gst_cl_job_planar_output (job);
   const GstCLPlane *first = &target->planes[0];
   gint columns = device->native_vectors ? GST_CL_MAP_RUN : 1;
-  gint rows = device->native_vectors ? NATIVE_ROWS : PORTABLE_ROWS;
+  gint rows = device->native_vectors ? NATIVE_ROWS : PORTABLE_ROWS (first->channels);
   GstCLKernel *kernel = gst_cl_kernel_new (job, "geometry/warp.cl", "warp");
 
   gst_cl_kernel_set_lanes (kernel, 4, 2 * GST_CL_MAP_RUN);
@@ -118,8 +118,9 @@ gst_cl_warp (GstCLJob *job, const GstCLWarp *warp)
   gst_cl_kernel_add_value (kernel, warp->distortion, sizeof warp->distortion);
   gst_cl_kernel_add_int (kernel, (gint) warp->sampling.border);
 
-  /* Squarish pieces of the output read squarish pieces of the input, at any angle. */
-  if (device->gpu_shapes)
+  /* Squarish pieces of the output read squarish pieces of the input, at any angle. But a row of a
+   * group should write at least 32 bytes. */
+  if (device->gpu_shapes && first->channels == 4)
     gst_cl_kernel_set_group (kernel, 16, 16);
   gst_cl_kernel_set_tile (kernel, CPU_TILE_WIDTH / columns, CPU_TILE_HEIGHT / rows);
   gst_cl_kernel_run_cells (

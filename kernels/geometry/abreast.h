@@ -9,6 +9,10 @@
 
 #define RUN 16
 
+/* A place is that of the first tap, in fixed point: the fraction gives the weights. */
+#define FRACTION_BITS 15
+#define WHOLE (1 << FRACTION_BITS)
+
 typedef uint LooseWord __attribute__ ((aligned (1), may_alias));
 typedef ulong LoosePair __attribute__ ((aligned (1), may_alias));
 typedef uchar PixelBytes __attribute__ ((ext_vector_type (4 * RUN)));
@@ -19,6 +23,15 @@ typedef volatile union {
   int16 vector;
   uint lane[RUN];
 } Offsets;
+
+INLINE int16
+to_place (float16 position)
+{
+  float16 place = position * WHOLE + TAP_SHIFT * WHOLE;
+
+  place = place > -FARTHEST * WHOLE ? place : -FARTHEST * WHOLE;
+  return __builtin_convertvector(place < FARTHEST * WHOLE ? place : FARTHEST * WHOLE, int16);
+}
 
 INLINE bool
 is_any_negative (int16 values)

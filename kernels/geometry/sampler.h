@@ -4,15 +4,11 @@
 
 #include "ops/taps.h"
 
-/* A place is that of the first tap, in fixed point: the fraction gives the weights. */
-#define FRACTION_BITS 15
-#define WHOLE (1 << FRACTION_BITS)
-
 /* From a position to its first tap. */
 #define TAP_SHIFT (TAPS == 1 ? 0.5f : TAPS == 2 ? 0.0f : -1.0f)
 
 /* Positions saturate here, as in OpenCV. NaN becomes the most negative. */
-#define FARTHEST (32767.0f * WHOLE)
+#define FARTHEST 32767.0f
 
 #define TAP_WEIGHT(tap, t) (TAPS == 4 ? CUBIC_WEIGHT (tap, t) : (tap) == 0 ? 1 - (t) : (t))
 

@@ -33,18 +33,16 @@ typedef int16 Place;
 typedef float Point __attribute__ ((ext_vector_type (2 * RUN), aligned (4)));
 
 #define COLUMNS(x) ((float) (x) + (float16) (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
-#define cut_to_place(value) __builtin_convertvector(value, Place)
 
 #else
 
 #include "geometry/singly.h"
 
 typedef float Coordinate;
-typedef int Place;
+typedef float Place;
 typedef float2 Point;
 
 #define COLUMNS(x) ((float) (x))
-#define cut_to_place(value) ((int) (value))
 
 #endif
 
@@ -59,15 +57,6 @@ typedef struct {
 typedef struct {
   Place x, y;
 } Places;
-
-INLINE Place
-to_place (Coordinate position)
-{
-  Coordinate place = position * WHOLE + TAP_SHIFT * WHOLE;
-
-  place = place > -FARTHEST ? place : -FARTHEST;
-  return cut_to_place (place < FARTHEST ? place : FARTHEST);
-}
 
 INLINE global const Point *
 find_point (Mapping mapping, Table table, int column, int line)

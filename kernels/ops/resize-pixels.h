@@ -53,15 +53,15 @@ average_box (Planes planes, Scaling scaling, int x, int y)
       read_square (planes, &across, &down, square);
       UNROLLED (i, TAPS * TAPS) {
         FOR_EACH_CHANNEL (c, planes.channels)
-        band[c] += down.weights[i / TAPS] * across.weights[i % TAPS] *
-            (biased_level (square[i / TAPS][i % TAPS], c) - BIAS);
+          band[c] += down.weights[i / TAPS] * across.weights[i % TAPS] *
+              (biased_level (square[i / TAPS][i % TAPS], c) - BIAS);
       }
     }
     UNROLLED (c, 4)
       sums[c] += band[c];
   }
   FOR_EACH_CHANNEL (c, planes.channels)
-  pixel = with_level (pixel, c, sums[c] + (BIAS + 0.5f), true);
+    pixel = with_level (pixel, c, sums[c] + (BIAS + 0.5f), true);
   return pixel;
 }
 
@@ -94,6 +94,19 @@ store_pixels (Plane target, int x, int y, uint pixels, int channels)
       address[i] = pixels >> 8 * i;
 }
 
+INLINE Pixel
+make_pixel (Planes planes, const Taps *across, const Taps *down)
+{
+  Pixel square[TAPS][TAPS];
+  TapRow taps[TAPS];
+
+  read_square (planes, across, down, square);
+  UNROLLED (j, TAPS)
+    taps[j] = to_tap_row (square[j], planes.channels);
+  return interpolate (
+      taps, planes.channels, pack_weights (across->weights), down->weights, METHOD == CUBIC);
+}
+
 INLINE void
 resize_cell (Planes planes, Scaling scaling, int x, int top)
 {
@@ -103,7 +116,8 @@ resize_cell (Planes planes, Scaling scaling, int x, int top)
   uint words[ROWS] = { 0 };
 
   FOR_EACH_CHANNEL (i, WORD_PIXELS (channels))
-  across[i] = find_taps (scaling.across, locate (scaling.across, x + i), 0, source.width, channels);
+    across[i] =
+        find_taps (scaling.across, locate (scaling.across, x + i), 0, source.width, channels);
 
   /* No row waits for a test of the one before: those below the picture are made too. */
   UNROLLED (j, ROWS) {
@@ -111,14 +125,7 @@ resize_cell (Planes planes, Scaling scaling, int x, int top)
         find_taps (scaling.down, locate (scaling.down, top + j), 0, source.height, source.stride);
 
     FOR_EACH_CHANNEL (i, WORD_PIXELS (channels))
-    {
-      Pixel square[TAPS][TAPS];
-
-      read_square (planes, &across[i], &down, square);
-      words[j] |= interpolate (square, channels, pack_weights (across[i].weights), down.weights,
-                      METHOD == CUBIC)
-          << 8 * channels * i;
-    }
+      words[j] |= make_pixel (planes, &across[i], &down) << 8 * channels * i;
   }
   UNROLLED (j, ROWS)
     if (top + j < planes.target.height)

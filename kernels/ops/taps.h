@@ -41,7 +41,7 @@ load_pixel (global const uchar *address, int channels)
   __builtin_memcpy (&pixel, address, channels);
 #else
   FOR_EACH_CHANNEL (c, channels)
-  pixel |= (Pixel) address[c] << 8 * c;
+    pixel |= (Pixel) address[c] << 8 * c;
 #endif
   return pixel;
 }
@@ -55,7 +55,7 @@ store_pixel (global uchar *address, Pixel value, int count)
     return;
   }
   FOR_EACH_CHANNEL (c, count)
-  address[c] = value >> 8 * c;
+    address[c] = value >> 8 * c;
 }
 
 /* @pixel with one channel set to a biased @level, less its fraction. @overshoots is whether that
@@ -109,34 +109,54 @@ add_products (int sum, uint weights, uint levels, bool upper)
 #endif
 }
 
-/* The weighted sum of channel @c of a row of taps, plus ROW_BIAS. */
+/* TAPS neighbours in a row. Those of one channel share a word, and others have one each. */
+typedef struct {
+  uint words[TAPS];
+} TapRow;
+
+INLINE TapRow
+to_tap_row (const Pixel pixels[TAPS], int channels)
+{
+  TapRow taps;
+
+  UNROLLED (i, TAPS)
+    taps.words[i] = pixels[i];
+  UNROLLED (i, TAPS)
+    if (channels == 1 && i > 0)
+      taps.words[0] = with_byte (taps.words[0], i, pixels[i], 0);
+  return taps;
+}
+
+/* The weighted sum of channel @c, plus ROW_BIAS. */
 INLINE float
-sum_row (const Pixel taps[TAPS], int c, RowWeights weights)
+sum_row (TapRow taps, int c, int channels, RowWeights weights)
 {
   int sum = as_int (ROW_BIAS);
 
   UNROLLED (i, TAP_PAIRS) {
-    uint zipped = pick_bytes (taps[2 * i], taps[(2 * i + 1) % TAPS], c < 2 ? 0x5140 : 0x7362);
+    uint zipped =
+        pick_bytes (taps.words[2 * i], taps.words[(2 * i + 1) % TAPS], c < 2 ? 0x5140 : 0x7362);
 
-    sum = add_products (sum, weights.pairs[i], zipped, c % 2);
+    sum = channels == 1 ? add_products (sum, weights.pairs[i], taps.words[0], i)
+                        : add_products (sum, weights.pairs[i], zipped, c % 2);
   }
   return as_float (sum);
 }
 
 /* Each list of weights adds up to 1. */
 INLINE Pixel
-interpolate (Pixel taps[TAPS][TAPS], int channels, RowWeights across, const float down[TAPS],
+interpolate (const TapRow taps[TAPS], int channels, RowWeights across, const float down[TAPS],
     bool overshoots)
 {
   Pixel pixel = 0;
 
   if (TAPS == 1)
-    return taps[0][0];
+    return taps[0].words[0];
   FOR_EACH_CHANNEL (c, channels) {
     float sum = BIAS - ROW_BIAS + 0.5f;
 
     UNROLLED (j, TAPS)
-      sum += down[j] * sum_row (taps[j], c, across);
+      sum += down[j] * sum_row (taps[j], c, channels, across);
     pixel = with_level (pixel, c, sum, overshoots);
   }
   return pixel;

@@ -33,7 +33,11 @@ with_byte (uint word, int to, uint other, int from)
 INLINE uint
 join_words (uint low, uint high, uint skipped)
 {
+#if NVIDIA_GENERATION
+  return upsample (high, low) >> 8 * skipped; /* one instruction, where there are 64-bit integers */
+#else
   return low >> 8 * skipped | high << 1 << (31 - 8 * skipped);
+#endif
 }
 
 /* A GPU converts between integers and floats at an eighth of the rate at which it adds. So a level
