@@ -6,6 +6,7 @@ import pytest
 
 from support import FORMATS, assert_close, error_of, grid, noise, run
 from support.borders import BORDERS
+from support.device import shared_context
 
 # Smaller than a shape, odd, and more than one tile each way.
 SIZES = [(1, 1), (3, 5), (131, 141), (1282, 9), (70, 600)]
@@ -51,7 +52,7 @@ def check(launch, operation, format, size, shape, iterations=1, border="constant
         assert_close(out, {name: reference(frame, name) for name in frame.components}, 0)
 
 
-@grid(12, size=[1, 2, 3, 4, 5, 9, 22, 31, 64], shape=SHAPES, element=EXTREMES, format=KINDS)
+@grid(12, size=[1, 2, 3, 4, 5, 9, 15, 22, 31, 64], shape=SHAPES, element=EXTREMES, format=KINDS)
 def test_extremes(size, shape, element, format):
     check(element, EXTREMES[element], format, size, shape)
 
@@ -76,6 +77,13 @@ def test_iterations(size, shape, iterations, border):
 def test_operations(operation, format, size, iterations, shape):
     launch = f"clmorphology operation={operation}"
     check(launch, OPERATIONS[operation], format, size, shape, iterations, sizes=SIZES[:4])
+
+
+@grid(2, size=[1, 3, 5], shape=SHAPES, format=["ARGB", "NV12", "RGB"], border=["constant", "wrap"])
+def test_small_gradients_take_one_pass(size, shape, format, border):
+    launches = shared_context().stats["launches"]
+    check("clmorphology operation=gradient", cv2.MORPH_GRADIENT, format, size, shape, border=border)
+    assert shared_context().stats["launches"] - launches == len(SIZES)
 
 
 def test_the_largest_rectangle():
