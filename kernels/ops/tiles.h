@@ -61,10 +61,11 @@ open_tile (Plane source, Plane target, int plane, global const uchar *black_rows
   return tile;
 }
 
+/* @size is not negative. */
 INLINE int
-round_up (int size, int step)
+round_up (uint size, uint step)
 {
-  return cover (size, step) * step;
+  return (size + step - 1) / step * step;
 }
 
 /* This tile's part of an argument that has a value for each plane. */
