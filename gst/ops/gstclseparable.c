@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "gstclwindow.h"
+
 #define CPU_BAND 16
 #define USUAL_TABLE 128 /* weights */
 #define WEIGHT_STEPS 32768.0 /* as in kernels/levels.h */
@@ -10,6 +12,11 @@
 /* On a GPU: see kernels/ops/runs.h. */
 #define RUN 8
 #define GROUP_LINE 512 /* the columns that a group of the least size takes at once */
+
+/* See kernels/ops/separable-small.h. */
+#define MAX_SMALL_RADIUS 2
+#define SMALL_COLUMNS 8
+#define SMALL_ROWS 4
 
 /* For each plane: where the middles of its weights are in the table, and their radii. */
 typedef struct {
@@ -76,6 +83,15 @@ new_kernel (GstCLJob *job, const gchar *name, const GstCLPlanes *planes, gboolea
   return kernel;
 }
 
+static GstCLTiling
+tile_in_windows (GstCLJob *job, GstCLKernel *kernel)
+{
+  GstCLWindow window = gst_cl_window_of_blocks (kernel, SMALL_COLUMNS, SMALL_ROWS);
+
+  window.max_x_radius = window.y_radius = MAX_SMALL_RADIUS;
+  return gst_cl_window_define (&window, job, kernel);
+}
+
 static void
 run (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *filters, gboolean smooth)
 {
@@ -96,6 +112,8 @@ run (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *filters, gb
     radius = MAX (radius, places.y_radii.s[i]);
   }
 
+  if (gst_cl_job_get_device (job)->gpu_shapes)
+    tile_in_windows (job, kernel); /* so that the program is that of the small kernels */
   gst_cl_kernel_add_table (kernel, table->data, table->len * sizeof (gfloat));
   gst_cl_kernel_add_value (kernel, &places, sizeof places);
   gst_cl_kernel_add_value (kernel, &deltas, sizeof deltas);
@@ -106,31 +124,26 @@ run (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *filters, gb
   gst_cl_run_tiles (job, kernel, planes, tiling);
 }
 
-/* See kernels/ops/separable-pixels.h. */
-static gboolean
-fits_in_registers (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *filter)
+static gfloat
+get_weight (const GstCLTaps *taps, gint distance)
 {
-  gint size = filter->across.size;
-
-  return gst_cl_job_get_device (job)->gpu_shapes && planes->sources[0].channels == 4 &&
-      planes->sources[0].type == GST_CL_U8 && planes->border != GST_CL_BORDER_CONSTANT &&
-      (size == 3 || size == 5) && filter->down.size == size;
+  return distance <= taps->size / 2 ? (gfloat) taps->weights[taps->size / 2 + distance] : 0;
 }
 
 static void
-smooth_in_registers (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *filter)
+run_small (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *filters, gint radius)
 {
-  const gint group[2] = { 32, 4 }, block_columns = 8;
-  const gchar *name = filter->across.size == 3 ? "smooth_3x3" : "smooth_5x5";
-  GstCLKernel *kernel = new_kernel (job, name, planes, TRUE);
-  g_autoptr (GArray) table = g_array_sized_new (FALSE, TRUE, sizeof (gfloat), USUAL_TABLE);
-  gint across = append_taps (table, &filter->across), down = append_taps (table, &filter->down);
+  GstCLKernel *kernel = new_kernel (job, radius < 2 ? "smooth_3x3" : "smooth_5x5", planes, TRUE);
+  cl_float4 outer_weights[4] = { 0 };
 
-  gst_cl_kernel_add_table (kernel, table->data, table->len * sizeof (gfloat));
-  gst_cl_kernel_add_int (kernel, across);
-  gst_cl_kernel_add_int (kernel, down);
-  gst_cl_kernel_set_group (kernel, group[0], group[1]);
-  gst_cl_run_tiles (job, kernel, planes, (GstCLTiling){ group[0] * block_columns, group[1] * RUN });
+  for (gint i = 0; i < planes->n_planes; i++) {
+    const GstCLTaps *across = &filters[i].across, *down = &filters[i].down;
+
+    outer_weights[i] = (cl_float4){ { get_weight (across, 1), get_weight (across, 2),
+        get_weight (down, 1), get_weight (down, 2) } };
+  }
+  gst_cl_kernel_add_value (kernel, outer_weights, sizeof outer_weights);
+  gst_cl_run_tiles (job, kernel, planes, tile_in_windows (job, kernel));
 }
 
 void
@@ -165,7 +178,7 @@ void
 gst_cl_smooth (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *filters)
 {
   GstCLSeparable rounded[GST_CL_MAX_PLANES];
-  gint i = 0;
+  gint i = 0, radius = 0;
 
   if (planes->targets[0].type != GST_CL_U8) {
     run (job, planes, filters, TRUE);
@@ -174,9 +187,11 @@ gst_cl_smooth (GstCLJob *job, const GstCLPlanes *planes, const GstCLSeparable *f
   do {
     round_weights (&filters[i].across, &rounded[i].across);
     round_weights (&filters[i].down, &rounded[i].down);
+    radius = MAX (radius, MAX (rounded[i].across.size, rounded[i].down.size) / 2);
   } while (++i < planes->n_planes);
-  if (planes->n_planes == 1 && fits_in_registers (job, planes, rounded))
-    smooth_in_registers (job, planes, rounded);
+  if (gst_cl_job_get_device (job)->gpu_shapes && planes->sources[0].type == GST_CL_U8 &&
+      radius <= MAX_SMALL_RADIUS)
+    run_small (job, planes, rounded, radius);
   else
     run (job, planes, rounded, TRUE);
 }

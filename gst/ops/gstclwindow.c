@@ -14,9 +14,8 @@ gst_cl_window_of_blocks (GstCLKernel *kernel, gint lanes, gint rows)
   return (GstCLWindow){ lanes * GPU_GROUP_WIDTH, rows * GPU_GROUP_HEIGHT, rows };
 }
 
-void
-gst_cl_run_windows (
-    GstCLJob *job, GstCLKernel *kernel, const GstCLPlanes *planes, const GstCLWindow *window)
+GstCLTiling
+gst_cl_window_define (const GstCLWindow *window, GstCLJob *job, GstCLKernel *kernel)
 {
   gboolean gpu = gst_cl_job_get_device (job)->gpu_shapes, floats = window->floats && !gpu;
   gdouble scale = window->source_scale > 0 ? window->source_scale : 1;
@@ -31,6 +30,12 @@ gst_cl_run_windows (
   gst_cl_kernel_define (kernel, "WINDOW_MARGIN", margin);
   gst_cl_kernel_define (kernel, "WINDOW_FLOATS", floats);
   gst_cl_kernel_define (kernel, "ROWS", window->block_rows);
-  gst_cl_run_tiles (
-      job, kernel, planes, (GstCLTiling){ window->columns, window->rows, size + window->extra });
+  return (GstCLTiling){ window->columns, window->rows, size + window->extra };
+}
+
+void
+gst_cl_run_windows (
+    GstCLJob *job, GstCLKernel *kernel, const GstCLPlanes *planes, const GstCLWindow *window)
+{
+  gst_cl_run_tiles (job, kernel, planes, gst_cl_window_define (window, job, kernel));
 }

@@ -20,7 +20,10 @@ typedef struct {
  * the kernel's group, and leaves the radii 0. */
 GstCLWindow gst_cl_window_of_blocks (GstCLKernel *kernel, gint lanes, gint rows);
 
-/* Adds the kernel's last arguments, TILES, and runs it. */
+/* Gives the kernel the window's constants, and returns the tiles to run it in. */
+GstCLTiling gst_cl_window_define (const GstCLWindow *window, GstCLJob *job, GstCLKernel *kernel);
+
+/* Does that, adds the kernel's last arguments, TILES, and runs it. */
 void gst_cl_run_windows (
     GstCLJob *job, GstCLKernel *kernel, const GstCLPlanes *planes, const GstCLWindow *window);
 

@@ -32,8 +32,8 @@ typedef uchar Value;
 
 #if GPU
 #include "ops/separable-blocks.h"
-#if !FLOAT_SOURCE && !FLOAT_TARGET && SMOOTH && (TILE_CHANNELS == 4 || TILE_CHANNELS == 0)
-#include "ops/separable-pixels.h"
+#if !FLOAT_SOURCE && !FLOAT_TARGET && SMOOTH
+#include "ops/separable-small.h"
 #endif
 #else
 #include "ops/separable-rows.h"

@@ -64,10 +64,10 @@ def test_borders(border, sigma, format):
         assert_close(out, reference(frame, sigma, border), EXACT)
 
 
-@grid(4, border=BORDERS, sigma=[0.4, 0.7])
-def test_small_windows_on_four_channels(border, sigma):
+@grid(4, border=BORDERS, sigma=[0.4, 0.7], format=["RGBA", "RGB", "NV12"])
+def test_small_windows(border, sigma, format):
     for size in [*SIZES, (129, 18), (130, 17), (131, 33)]:
-        frame = noise("RGBA", *size)
+        frame = noise(format, *size)
         out = run(f"clgaussian sigma={sigma} border={border}", frame)
         assert_close(out, reference(frame, sigma, border), EXACT)
 
