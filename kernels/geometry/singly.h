@@ -10,28 +10,16 @@ to_place (float position)
   return TAP_SHIFT == 0 ? position : position + TAP_SHIFT;
 }
 
-INLINE int
-first_tap (float place)
-{
-  return convert_int_rtn (place);
-}
-
-INLINE void
-weights_of (float place, float weights[TAPS])
-{
-  float t = place - first_tap (place);
-
-  UNROLLED (i, TAPS)
-    weights[i] = TAP_WEIGHT (i, t);
-}
-
+/* For a place that lies @right and @below past a whole one. */
 INLINE Pixel
-interpolate_at (const TapRow taps[TAPS], int channels, float x, float y)
+interpolate_at (const TapRow taps[TAPS], int channels, float right, float below)
 {
   float across[TAPS], down[TAPS];
 
-  weights_of (x, across);
-  weights_of (y, down);
+  UNROLLED (i, TAPS) {
+    across[i] = TAP_WEIGHT (i, right);
+    down[i] = TAP_WEIGHT (i, below);
+  }
   return interpolate (taps, channels, pack_weights (across), down, TAPS == 4);
 }
 
@@ -95,12 +83,13 @@ INLINE Pixel
 sample_inside (Sampler sampler, float x, float y)
 {
   const Plane plane = sampler.plane;
-  uint first = first_tap (y) * plane.stride + first_tap (x) * sampler.channels;
+  int left = x, top = y;
+  uint first = top * plane.stride + left * sampler.channels;
   TapRow taps[TAPS];
 
   UNROLLED (j, TAPS)
     taps[j] = read_tap_row (row (plane, j), first, sampler.channels);
-  return interpolate_at (taps, sampler.channels, x, y);
+  return interpolate_at (taps, sampler.channels, x - left, y - top);
 }
 
 /* @repeats is border_repeats, known at build time. Without it, nothing branches. */
@@ -112,7 +101,7 @@ sample_anywhere (Sampler sampler, float x, float y, bool repeats)
   x = fmin (fmax (x, -FARTHEST), FARTHEST);
   y = fmin (fmax (y, -FARTHEST), FARTHEST);
 
-  int left = first_tap (x), top = first_tap (y), columns[TAPS], rows[TAPS];
+  int left = floor (x), top = floor (y), columns[TAPS], rows[TAPS];
   TapRow taps[TAPS];
 
   UNROLLED (i, TAPS) {
@@ -134,5 +123,5 @@ sample_anywhere (Sampler sampler, float x, float y, bool repeats)
     }
     taps[j] = to_tap_row (pixels, sampler.channels);
   }
-  return interpolate_at (taps, sampler.channels, x, y);
+  return interpolate_at (taps, sampler.channels, x - left, y - top);
 }

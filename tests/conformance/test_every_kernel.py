@@ -50,7 +50,7 @@ PATHS = {
     ],
     "clfindcontours": ["every-pixel=true external=true"],
     "clflip": ["RGB: video-direction=horiz", "NV12: video-direction=ul-lr"],
-    "clgaussian": ["RGBA: sigma=0.4", "RGBA: sigma=0.7", "RGB: sigma=4 border=constant"],
+    "clgaussian": ["NV12: sigma=0.4", "RGBA: sigma=0.7", "RGB: sigma=4 border=constant"],
     "clgoodfeatures": ["use-harris=true block-size=5 aperture=5", "block-size=11"],
     "clhistogram": ["RGB: joint=true bins=4"],
     "clinrange": ["RGB: output=frame"],
@@ -58,7 +58,7 @@ PATHS = {
     "cllaplacian": ["kernel-size=7"],
     "clmedian": ["GRAY8: kernel-size=5", "GRAY8: kernel-size=9", "GRAY8: kernel-size=21"],
     "clmerge": ["f32:"],
-    "clmorphology": ["operation=gradient", "operation=top-hat"],
+    "clmorphology": ["operation=gradient", "operation=gradient kernel-size=4", "operation=top-hat"],
     "clprogram": [f'NV12: location="{DATA}/average.cl"'],
     "clpyramid": ["level=-1", "level=2 mosaic=true"],
     "clresize": [
