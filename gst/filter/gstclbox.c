@@ -121,6 +121,7 @@ choose_tiling (GstCLJob *job, const GstCLPlanes *planes, gint width)
     gint length = GST_ROUND_UP_16 (gst_cl_planes_get_row_length (planes));
     gint rows = gst_cl_cover (planes->targets[0].height, 3 * (gint) device->compute_units);
 
+    /* A row of sums, with the margins of box-rows.h. */
     return (GstCLTiling){ length, MAX (rows, 16), sizeof (guint16) * (length + 3 * reach + 64) };
   }
 

@@ -18,8 +18,7 @@ typedef struct {
   gboolean magnitude; /* the terms are the sides of a right triangle, and not added up */
 } GstCLDerivative;
 
-/* Sobel's @size weights for a derivative of @order. A @size of 1 gives three, that do not smooth.
- */
+/* Sobel's @size weights for a derivative of @order. Size 1 gives three, which do not smooth. */
 void gst_cl_get_sobel_weights (gint size, gint order, gint *weights);
 
 void gst_cl_derive (GstCLJob *job, const GstCLDerivative *derivative, gdouble scale, gdouble delta,

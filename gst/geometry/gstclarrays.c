@@ -172,8 +172,7 @@ parse_values (GstCLArray *array, const gchar **text, GError **error)
   return TRUE;
 }
 
-/* The three syntaxes have the same words in the same order, and differ only in what lies between.
- */
+/* The three syntaxes have the same words in the same order, with other marks between them. */
 static gboolean
 parse_storage (GPtrArray *arrays, const gchar *text, gsize size, GError **error)
 {

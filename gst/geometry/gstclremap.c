@@ -169,7 +169,9 @@ upload_map (GstCLJob *job, State *state)
   if (!state->storage || !gst_cl_format_is_equal (&state->format, &target->format)) {
     g_clear_pointer (&state->storage, gst_cl_storage_free);
     state->storage = gst_cl_map_upload (state->map, job, target);
-    state->format = gst_cl_job_has_failed (job) ? (GstCLFormat){ 0 } : target->format;
+    state->format = target->format;
+    if (gst_cl_job_has_failed (job))
+      g_clear_pointer (&state->storage, gst_cl_storage_free);
   }
   return state->storage;
 }

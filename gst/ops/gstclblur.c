@@ -18,7 +18,7 @@ gst_cl_get_blur_size (gdouble sigma, gint size, GstCLType type)
 static void
 make_taps (GstCLTaps *taps, gdouble sigma, gint size, gint subsampling, GstCLType type)
 {
-  gdouble sum = 0;
+  gdouble half[GST_CL_MAX_TAPS / 2 + 1], sum = 0;
 
   sigma /= subsampling;
   size = size > 0 ? size / subsampling | 1 : gst_cl_get_blur_size (sigma, 0, type);
@@ -29,15 +29,12 @@ make_taps (GstCLTaps *taps, gdouble sigma, gint size, gint subsampling, GstCLTyp
   if (sigma == 0)
     sigma = 0.3 * (radius - 1) + 0.8;
   taps->size = size;
-  for (gint distance = 0; distance <= radius; distance++) {
-    gdouble weight =
-        fixed ? fixed_weights[radius][distance] : exp (-0.5 * pow (distance / sigma, 2));
-
-    taps->weights[radius - distance] = taps->weights[radius + distance] = weight;
-    sum += distance > 0 ? 2 * weight : weight;
+  for (gint i = 0; i <= radius; i++) {
+    half[i] = fixed ? fixed_weights[radius][i] : exp (-0.5 * pow (i / sigma, 2));
+    sum += i > 0 ? 2 * half[i] : half[i];
   }
-  for (gint i = 0; i < size; i++)
-    taps->weights[i] /= sum;
+  for (gint i = 0; i <= radius; i++)
+    taps->weights[radius - i] = taps->weights[radius + i] = half[i] / sum;
 }
 
 void

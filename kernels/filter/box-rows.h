@@ -75,6 +75,8 @@ INLINE void
 sum_tile (Tile tile, Box box)
 {
   int length = tile.columns, channels = tile.source.channels, top = tile.y - box.height / 2;
+
+  /* Before the row: the border, a window of zeros, and the rest of a span. */
   int reach = box.width / 2 * channels, margin = cover (4 * reach + 4 + LANES, 32) * 32;
   SHARED ushort *sums = (SHARED ushort *) tile.workspace + margin;
   int before[MAX_REACH], after[MAX_REACH];

@@ -17,7 +17,8 @@ subtract (INPUT (larger), INPUT (smaller), int spare, TILES)
       Bytes result = subtract_bytes (load_span (larger, x, y), load_span (smaller, x, y));
 
       if (spare >= 0)
-        result = as_bytes (keep_spare (to_packed (result), to_packed (load_span (tile.source, x, y)), spare));
+        result = as_bytes (
+            keep_spare (to_packed (result), to_packed (load_span (tile.source, x, y)), spare));
       store_span (tile.target, x, y, result);
     }
   }

@@ -198,14 +198,13 @@ transpose (Block block[MAX_SIDE], int channels)
 
     if (count <= 1 << round)
       continue;
-    FOR_EACH_LINE (i, count)
-    {
+    FOR_EACH_LINE (i, count) {
       Block a = block[i / 2], b = block[count / 2 + i / 2];
 
       mixed[i] = i % 2 ? zip_second_halves (a, b, channels) : zip_first_halves (a, b, channels);
     }
     FOR_EACH_LINE (i, count)
-    block[i] = mixed[i];
+      block[i] = mixed[i];
   }
 }
 
@@ -285,16 +284,14 @@ transpose_planes (Planes planes, int way)
     int left = directed (top, count, source.width, way & BACKWARDS_X);
     int ahead = way & BACKWARDS_Y ? -ROWS_AHEAD : ROWS_AHEAD;
 
-    FOR_EACH_LINE (i, count)
-    {
+    FOR_EACH_LINE (i, count) {
       int y = directed (x + i, 1, source.height, way & BACKWARDS_Y);
 
       block[i] = load_pixels (planes, left, y);
       fetch_early (row (source, y + ahead) + left * channels);
     }
     transpose (block, channels);
-    FOR_EACH_LINE (i, count)
-    {
+    FOR_EACH_LINE (i, count) {
       int y = top + directed (i, 1, count, way & BACKWARDS_X);
 
       store_pixels (planes, x, y, block[i]);

@@ -160,11 +160,8 @@ find_rows (Plane source, Axis axis, int y)
 INLINE Levels
 read_levels (Plane source, const Rows *rows, int x, int y, bool whole)
 {
-  global const uchar *address = row (source,
-                                    y < 0                   ? 0
-                                        : y < source.height ? y
-                                                            : source.height - 1) +
-      x;
+  int inside = y < 0 ? 0 : y < source.height ? y : source.height - 1;
+  global const uchar *address = row (source, inside) + x;
 
   fetch_early (address + rows->next);
   return to_levels (
