@@ -20,6 +20,7 @@ HUGE = float(np.finfo(np.float32).max)
 EXTREMES = [HUGE, -HUGE, 2.0**31, -(2.0**31), 2.0**24, 32767.5, -32768.5, 1e-45, 0, -1]
 CASCADE = "clfacedetect min-neighbors=0 min-size-width=0 min-size-height=0 scale-factor=1.3 profile"
 MODEL = "clfacedetect score-threshold=0 model"
+MAP = "clremap output-width=1 output-height=1 location"
 CORPUS = BUILD / "fuzz" / "corpus"
 
 
@@ -131,7 +132,7 @@ def test_what_the_fuzzers_kept(name):
     """tests/fuzz/run leaves these."""
     path = CORPUS / name
     reader, seed = path.parent.name, path.stat().st_size
-    launch = {"cascade": CASCADE, "onnx": MODEL, "map": "clremap location"}[reader] + f"={path}"
+    launch = {"cascade": CASCADE, "onnx": MODEL, "map": MAP}[reader] + f"={path}"
     error = refusal(launch)
     if size := reader == "map" and re.search(r"map is (\d+)x(\d+)", error or ""):
         launch += f" output-width={size[1]} output-height={size[2]}"
