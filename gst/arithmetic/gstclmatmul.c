@@ -60,12 +60,11 @@ add_operands (GstCLKernel *kernel, GstCLJob *job, const GstCLPlane *right)
 }
 
 static gboolean
-fits (const Shape *shape, const GstCLDevice *device)
+fits (const Shape *shape, const GstCLDevice *device, gsize max_items)
 {
   gsize vectors = shape->columns * shape->across + shape->rows * shape->down + 1;
 
-  return (gsize) shape->columns * shape->rows <=
-      MIN (device->max_group_size, device->max_group_extent[0]) &&
+  return (gsize) shape->columns * shape->rows <= max_items &&
       2 * sizeof (cl_float4) * vectors * shape->depth <= device->local_memory;
 }
 
@@ -81,24 +80,24 @@ estimate (const Shape *shape, const GstCLDevice *device, const GstCLFormat *prod
       shape->speed;
 }
 
+/* NULL if none fits. */
 static const Shape *
-choose_shape (const GstCLDevice *device, const GstCLFormat *product)
+choose_shape (const GstCLDevice *device, const GstCLFormat *product, gsize max_items)
 {
-  const Shape *best = &shapes[G_N_ELEMENTS (shapes) - 1];
+  const Shape *best = NULL;
 
   for (const Shape *shape = shapes; shape < shapes + G_N_ELEMENTS (shapes); shape++) {
-    if (fits (shape, device) &&
-        estimate (shape, device, product) < estimate (best, device, product))
+    if (fits (shape, device, max_items) &&
+        (!best || estimate (shape, device, product) < estimate (best, device, product)))
       best = shape;
   }
   return best;
 }
 
-static void
-multiply_in_tiles (GstCLJob *job, const GstCLPlane *right)
+static gboolean
+try_shape (GstCLJob *job, const GstCLPlane *right, const Shape *shape)
 {
   const GstCLFormat *product = gst_cl_job_get_output_format (job);
-  const Shape *shape = choose_shape (gst_cl_job_get_device (job), product);
   GstCLKernel *kernel = gst_cl_kernel_new (job, "arithmetic/matmul-tiles.cl", "multiply");
 
   gst_cl_kernel_define (kernel, "COLUMNS", shape->columns);
@@ -108,9 +107,24 @@ multiply_in_tiles (GstCLJob *job, const GstCLPlane *right)
   gst_cl_kernel_define (kernel, "DEPTH", shape->depth);
   add_operands (kernel, job, right);
   gst_cl_kernel_set_group (kernel, shape->columns * shape->rows, 1);
-  gst_cl_kernel_run_groups (kernel,
+  return gst_cl_kernel_try_groups (kernel,
       gst_cl_cover (product->width, GPU_LANES * shape->columns * shape->across),
       gst_cl_cover (product->height, GPU_LANES * shape->rows * shape->down));
+}
+
+static void
+multiply_in_tiles (GstCLJob *job, const GstCLPlane *right)
+{
+  const GstCLDevice *device = gst_cl_job_get_device (job);
+  gsize max_items = MIN (device->max_group_size, device->max_group_extent[0]);
+  const Shape *shape;
+
+  while ((shape = choose_shape (device, gst_cl_job_get_output_format (job), max_items))) {
+    if (try_shape (job, right, shape))
+      return;
+    max_items = (gsize) shape->columns * shape->rows - 1;
+  }
+  gst_cl_job_fail (job, "The device's work-groups are too small");
 }
 
 static GstCLKernel *

@@ -306,11 +306,12 @@ enqueue (gconstpointer data, cl_command_queue queue, cl_uint n_after, const cl_e
       self->any_group ? NULL : self->group, n_after, after, event);
 }
 
+/* Runs nothing without a @variant. */
 static void
-launch (GstCLKernel *self, gint columns, gint rows, gboolean of_groups)
+launch_variant (
+    GstCLKernel *self, const GstCLVariant *variant, gint columns, gint rows, gboolean of_groups)
 {
   GstCLJob *job = self->job;
-  const GstCLVariant *variant = columns > 0 && rows > 0 ? build (self) : NULL;
 
   if (variant) {
     const gsize counts[] = { columns, rows };
@@ -333,6 +334,22 @@ launch (GstCLKernel *self, gint columns, gint rows, gboolean of_groups)
     g_prefix_error (&job->error, "Kernel %s of %s: ", self->name, self->source->name);
   }
   end_kernel (self);
+}
+
+static void
+launch (GstCLKernel *self, gint columns, gint rows, gboolean of_groups)
+{
+  launch_variant (self, columns > 0 && rows > 0 ? build (self) : NULL, columns, rows, of_groups);
+}
+
+gboolean
+gst_cl_kernel_try_groups (GstCLKernel *self, gint columns, gint rows)
+{
+  const GstCLVariant *variant = columns > 0 && rows > 0 ? build (self) : NULL;
+  gboolean too_large = variant && self->group[0] * self->group[1] > variant->max_group_size;
+
+  launch_variant (self, too_large ? NULL : variant, columns, rows, TRUE);
+  return !too_large;
 }
 
 void

@@ -52,6 +52,10 @@ void gst_cl_kernel_run (GstCLKernel *self, gint columns, gint rows);
 /* Runs exactly @columns x @rows work-groups. */
 void gst_cl_kernel_run_groups (GstCLKernel *self, gint columns, gint rows);
 
+/* The same for groups that cannot be halved. A driver may allow a kernel less than the device has:
+ * then nothing runs, and the result is FALSE. */
+gboolean gst_cl_kernel_try_groups (GstCLKernel *self, gint columns, gint rows);
+
 /* Runs exactly @columns x @rows work-items, in groups that the driver chooses. */
 void gst_cl_kernel_run_items (GstCLKernel *self, gint columns, gint rows);
 

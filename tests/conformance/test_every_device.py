@@ -57,6 +57,15 @@ def test_a_small_device_gives_the_same_results(element):
         assert_same(element.run(frames, context=small), expected, loosely=True)
 
 
+@one_element_unless_full("clmatmul")
+@one_tuning
+def test_so_does_one_that_allows_each_kernel_less_than_it_has(element):
+    """As drivers do for kernels with many registers."""
+    with driver.pretend(kernel_group_size=32), Context() as limited:
+        out = element.run(element.frames(), context=limited)
+    assert_same(out, element.run(element.frames()), loosely=True)
+
+
 @grid(6, element=ELEMENTS)
 def test_old_memory_never_reaches_the_result(element):
     """Also in the code for native vectors, which Oclgrind cannot build."""
@@ -82,7 +91,7 @@ def test_a_frame_that_the_device_has_no_room_for(element):
         assert "no room" in error_of(element.launch, *element.frames(), context=tiny)
 
 
-@one_element_unless_full
+@one_element_unless_full("clgaussian")
 @one_tuning
 def test_what_another_driver_left_in_the_cache_is_not_used(element, tmp_path, monkeypatch):
     monkeypatch.setenv("GST_CL_CACHE_DIR", str(tmp_path))
@@ -162,7 +171,7 @@ def test_any_call_may_fail_in_a_stream(element):
 
 
 @pytest.mark.parametrize("cached", [False, True])
-@one_element_unless_full
+@one_element_unless_full("clgaussian")
 @one_tuning
 def test_any_call_may_fail_from_a_cold_start(element, cached, tmp_path, monkeypatch):
     monkeypatch.setenv("GST_CL_CACHE_DIR", str(tmp_path) if cached else "")

@@ -102,7 +102,7 @@ def test_restarts_are_fresh_starts(element):
     restart_often(element, 6)
 
 
-@one_element_unless_full
+@one_element_unless_full("clgaussian")
 def test_a_thousand_restarts(element):
     restart_often(element, 1000)
 

@@ -313,8 +313,10 @@ clGetKernelWorkGroupInfo (cl_kernel kernel, cl_device_id device, INFO)
   cl_int status =
       fails (__func__) ? FAILURE : REAL (clGetKernelWorkGroupInfo, kernel, device, INFO_ARGUMENTS);
 
-  if (key == CL_KERNEL_WORK_GROUP_SIZE)
+  if (key == CL_KERNEL_WORK_GROUP_SIZE) {
     LIMIT (size_t, value, driver.group_size);
+    LIMIT (size_t, value, driver.kernel_group_size);
+  }
   return status;
 }
 
@@ -327,7 +329,8 @@ check_limits (cl_command_queue queue, cl_kernel kernel, cl_uint n_sides, const s
 
   for (cl_uint i = 0; group && i < n_sides; i++)
     items *= group[i];
-  if (driver.group_size && items > driver.group_size)
+  if ((driver.group_size && items > driver.group_size) ||
+      (driver.kernel_group_size && items > driver.kernel_group_size))
     return CL_INVALID_WORK_GROUP_SIZE;
   if (!driver.local_memory)
     return CL_SUCCESS;

@@ -10,7 +10,7 @@ typedef struct {
   atomic_long calls, objects;
   long fail_at; /* the value of .calls at which one fails */
   const char *failed; /* its name */
-  size_t group_size, local_memory, allocation;
+  size_t group_size, kernel_group_size, local_memory, allocation;
   int no_platforms, empty_platform, is_oclgrind;
   int updated; /* the driver has another version */
   int garbage; /* the byte that new buffers are full of */

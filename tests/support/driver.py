@@ -15,7 +15,10 @@ class _Driver(C.Structure):
     _fields_ = [
         *[(name, C.c_long) for name in ("calls", "objects", "fail_at")],
         ("failed", C.c_char_p),
-        *[(name, C.c_size_t) for name in ("group_size", "local_memory", "allocation")],
+        *[
+            (name, C.c_size_t)
+            for name in ("group_size", "kernel_group_size", "local_memory", "allocation")
+        ],
         *[(name, C.c_int) for name in ("no_platforms", "empty_platform", "is_oclgrind")],
         *[(name, C.c_int) for name in ("updated", "garbage")],
         ("rewrite", Rewrite),

@@ -147,11 +147,11 @@ BY_NAME = {element.name: element for element in ELEMENTS}
 FOR_PICTURES = [element for element in ELEMENTS if element.formats != ["f32"]]
 every_element = pytest.mark.parametrize("element", ELEMENTS, ids=str)
 every_picture_element = pytest.mark.parametrize("element", FOR_PICTURES, ids=str)
-one_element_unless_full = pytest.mark.parametrize(
-    "element",
-    [pytest.param(e, marks=[] if e.name == "clgaussian" else pytest.mark.full) for e in ELEMENTS],
-    ids=str,
-)
+
+
+def one_element_unless_full(name):
+    cases = [pytest.param(e, marks=[] if e.name == name else pytest.mark.full) for e in ELEMENTS]
+    return pytest.mark.parametrize("element", cases, ids=str)
 
 
 def _assert_equal(actual, expected, loosely):
