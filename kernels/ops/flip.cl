@@ -241,14 +241,9 @@ mirror_planes (Planes planes, int way)
   const int channels = planes.channels, count = side (channels);
 
   if (way == BACKWARDS_Y) {
-    FOR_EACH_SPAN (x, y, target) {
-      /* Backwards, so that the CPU's own guesses lead up the picture too. */
-      if (channels > 2) {
-        fetch_early (row (source, source.height - 2 - y) + row_length (source) - x);
-        fetch_early (row (target, y + 1) + x);
-      }
-      store_span (target, x, y, load_span (source, x, source.height - 1 - y));
-    }
+    /* A CPU fetches ahead only when it reads forwards. Writing backwards costs nothing. */
+    FOR_EACH_SPAN (x, y, target)
+      store_span (target, x, target.height - 1 - y, load_span (source, x, y));
     return;
   }
   FOR_EACH_STEP (x, y, target.width, target.height, count) {
