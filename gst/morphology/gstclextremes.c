@@ -7,6 +7,7 @@
 #define MAX_DIRECT_HEIGHT 21 /* a taller rectangle is worth a pass of its own for the columns */
 #define MAX_SMALL_RADIUS 7 /* what a GPU keeps in registers */
 #define MAX_GRADIENT_RADIUS 2 /* up to this, one pass for both extremes pays on any device */
+#define MAX_ROWS_TOGETHER 4 /* so that a CPU does not read a line right after it wrote it */
 #define BLOCK_ROWS 8
 #define CPU_STRIP 2048 /* bytes, so that a window's rows stay in the nearest cache */
 #define GPU_WORKSPACE 16384
@@ -43,18 +44,19 @@ run_rows (
   gint length = gst_cl_planes_get_row_length (planes);
   gint strips = gst_cl_cover (length, MAX (CPU_STRIP, 8 * around));
   GstCLTiling tiling = { GST_ROUND_UP_N (gst_cl_cover (length, strips), lanes), 64 };
-  gint lines = 1;
+  gint lines = MAX_ROWS_TOGETHER;
 
   if (gpu) {
     gint line = around <= 64 ? 512 : around <= 256 ? 1024 : around <= 1280 ? 4096 : 8192;
 
-    lines = tiling.rows = MIN (GPU_WORKSPACE / 2 / line, 4);
+    lines = tiling.rows = MIN (GPU_WORKSPACE / 2 / line, MAX_ROWS_TOGETHER);
     tiling.columns = line - around;
     gst_cl_kernel_set_group (kernel, 256 / lines, lines);
   }
   tiling.workspace = (gsize) 2 * lines * (tiling.columns + around);
   gst_cl_kernel_add_table (kernel, steps->data, steps->len * sizeof (GstCLStep));
   gst_cl_kernel_add_int (kernel, (gint) steps->len);
+  gst_cl_kernel_add_int (kernel, lines);
   gst_cl_kernel_add_int (kernel, margin);
   gst_cl_kernel_add_int (kernel, tiling.columns + around);
   gst_cl_run_tiles (job, kernel, planes, tiling);

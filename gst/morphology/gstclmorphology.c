@@ -109,7 +109,7 @@ subtract (
   GstCLKernel *kernel = gst_cl_kernel_new (job, "morphology/difference.cl", "subtract");
   gboolean gpu = gst_cl_job_get_device (job)->gpu_shapes;
 
-  gst_cl_kernel_set_lanes (kernel, 16, 32);
+  gst_cl_kernel_set_lanes (kernel, 16, 64);
   gst_cl_kernel_add_input (kernel, larger);
   gst_cl_kernel_add_input (kernel, smaller);
   gst_cl_kernel_add_int (kernel, gst_cl_format_get_spare_byte (gst_cl_job_get_output_format (job)));

@@ -18,6 +18,19 @@ gst_cl_footprint_get_reach (const GstCLFootprint *footprint, gint distance)
   return (gint) lrint (sqrt (radius * radius - distance * distance));
 }
 
+/* The taps with which the fewest steps of equal size spread @factor times as wide. */
+static gint
+choose_taps (gint factor)
+{
+  gint n_steps = 1, taps = 2;
+
+  for (gint reached = MAX_TAPS; reached < factor; reached *= MAX_TAPS)
+    n_steps++;
+  while (pow (taps, n_steps) < factor)
+    taps++;
+  return taps;
+}
+
 /* Adds the steps after which each value is the maximum of those from @left to @right of it. */
 static void
 add_spread (GArray *steps, gint left, gint right, gint channels)
@@ -25,7 +38,7 @@ add_spread (GArray *steps, gint left, gint right, gint channels)
   gint width = right - left + 1;
 
   for (gint covered = 1; covered < width;) {
-    gint taps = MIN ((width + covered - 1) / covered, MAX_TAPS);
+    gint taps = choose_taps ((width + covered - 1) / covered);
     gint last = MIN ((taps - 1) * covered, width - covered);
     gint first = MAX (left, -last); /* so that no line is longer than the one before it */
     GstCLStep step = { taps, first * channels, covered * channels, (first + last) * channels };

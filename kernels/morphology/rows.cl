@@ -5,8 +5,9 @@
 
 #include "morphology/extremes.h"
 
-/* A CPU takes this many spans at a time, since its loops over taps and rows are short. */
-#define SPANS 4
+/* A CPU takes this many spans at a time, since its loops over taps and rows are short. Runs of
+ * five divide the usual widths. */
+#define SPANS 5
 
 /* As GstCLStep. */
 typedef struct {
@@ -158,27 +159,28 @@ copy_chroma (Tile tile)
   return 0;
 }
 
-/* Each row of work-items has two lines of @line_size bytes, with the tile from @margin on. */
+/* Makes @together rows at a time. Each has two lines of @line_size bytes, with the tile from
+ * @margin on. */
 kernel void
-dilate_rows (
-    int invert, global const Step *restrict steps, int n_steps, int margin, int line_size, TILES)
+dilate_rows (int invert, global const Step *restrict steps, int n_steps, int together, int margin,
+    int line_size, TILES)
 {
   OPEN_TILE (tile);
-  SHARED uchar *lines = tile.workspace + 2 * line_size * get_local_id (1) + margin;
   int rows = copy_chroma (tile);
 
-  /* Every work-item has to reach the barriers, also those below the tile's last row. */
-  for (int top = 0; top < rows; top += get_local_size (1)) {
-    int j = top + get_local_id (1), y = tile.y + j;
-
+  for (int top = 0; top < rows; top += together) {
     for (int i = 0; i < n_steps; i++) {
-      Pass pass = { tile, place_step (steps[i], tile, y), y, invert, lines + (~i & 1) * line_size,
-        lines + (i & 1) * line_size };
+      SHARE_ROWS (j, rows - top < together ? rows - top : together, 1) {
+        SHARED uchar *lines = tile.workspace + 2 * line_size * j + margin;
+        int y = tile.y + top + j;
+        Pass pass = { tile, place_step (steps[i], tile, y), y, invert, lines + (~i & 1) * line_size,
+          lines + (i & 1) * line_size };
 
-      if (j < rows && i < n_steps - 1)
-        make_line (pass);
-      else if (j < rows)
-        make_row (pass);
+        if (i < n_steps - 1)
+          make_line (pass);
+        else
+          make_row (pass);
+      }
       wait_for_group ();
     }
   }
