@@ -10,7 +10,7 @@
 #define GLOBAL_TILES_PER_UNIT 4
 
 /* An element may search several pictures for each frame. */
-#define KEPT_PLANS 4
+#define KEPT_PLANS 8
 
 enum {
   STAGES,

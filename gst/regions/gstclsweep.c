@@ -29,6 +29,9 @@
 /* The most that are searched at once. */
 #define CLOSE_UP_PIXELS (4 << 20)
 
+/* Blank ones fill their number up to a multiple of this, so that few plans serve all frames. */
+#define CLOSE_UP_ROUNDING 16
+
 typedef struct {
   GstCLCascadeSearch *search;
   GstCLJob *job;
@@ -164,7 +167,7 @@ search_sheet (Sweep *self, const GstCLPlane *sheet, gint height, gint first)
       count, GST_CL_BORDER_REPLICATE, sheet);
 
   g_autoptr (GPtrArray) hits = find_hits (self, sheet, regions, count, CLOSE_UP_SCALE_FACTOR);
-  for (gint i = 0; i < count; i++) {
+  for (gint i = 0; i < MIN (count, (gint) self->owners->len - first); i++) {
     guint owner = g_array_index (self->owners, guint, first + i);
 
     g_array_index (self->suspects, GstCLSuspect, owner).hits +=
@@ -177,9 +180,11 @@ search_close_ups (Sweep *self)
 {
   gint width = (gint) (CLOSE_UP_SIZE * self->window_width);
   gint height = (gint) (CLOSE_UP_SIZE * self->window_height);
-  gint count = (gint) self->close_ups->len, most = MIN (count, CLOSE_UP_PIXELS / (width * height));
+  gint count = (gint) GST_ROUND_UP_N (self->close_ups->len, CLOSE_UP_ROUNDING),
+       most = MIN (count, CLOSE_UP_PIXELS / (width * height));
   const GstCLPlane *room = gst_cl_job_scratch_plane (self->job, width, most * height, 1, GST_CL_U8);
 
+  g_array_set_size (self->close_ups, count);
   for (gint first = 0; first < count; first += most) {
     GstCLPlane sheet = gst_cl_plane_crop (room, 0, 0, width, MIN (most, count - first) * height);
 
@@ -192,7 +197,7 @@ gst_cl_sweep (GstCLCascadeSearch *search, GstCLJob *job, const GstCLFaceSettings
     gdouble max_tilt, guint64 enough_hits)
 {
   const GstCLCascade *cascade = gst_cl_cascade_search_get_cascade (search);
-  g_autoptr (GArray) close_ups = g_array_new (FALSE, FALSE, sizeof (GstCLView));
+  g_autoptr (GArray) close_ups = g_array_new (FALSE, TRUE, sizeof (GstCLView));
   g_autoptr (GArray) owners = g_array_new (FALSE, FALSE, sizeof (guint));
   Sweep self = { search, job, settings, gst_cl_job_luma (job, gst_cl_job_input (job)),
     cascade->width, cascade->height, enough_hits, g_array_new (FALSE, FALSE, sizeof (GstCLSuspect)),
