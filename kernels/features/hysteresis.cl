@@ -36,14 +36,49 @@ link (INPUT (weak), global int *parents, INPUT (strong))
   }
 }
 
+/* At most one run starts in each pair of pixels. */
+#define PAIRS (LANES / 2)
+#define NO_RUN (-2)
+
+/* As find_root for each of @runs. They climb together, so that their loads overlap. */
+INLINE void
+find_roots (global int *parents, const int *runs, int *roots)
+{
+  bool climbing = false;
+
+  UNROLLED (i, PAIRS) {
+    roots[i] = runs[i];
+    climbing |= runs[i] >= 0;
+  }
+  while (climbing) {
+    int above[PAIRS];
+
+    climbing = false;
+    UNROLLED (i, PAIRS)
+      above[i] = roots[i] < 0 ? roots[i] : read_shared (parents + roots[i]);
+    UNROLLED (i, PAIRS) {
+      if (above[i] != roots[i] && roots[i] != runs[i])
+        skip_to_ancestor (parents, runs[i], above[i]);
+      climbing |= above[i] != roots[i] && above[i] >= 0;
+      roots[i] = above[i];
+    }
+  }
+}
+
 INLINE uint
 anchored_bits (Plane weak, global int *parents, int x, int y)
 {
-  uint bits = SPAN_BITS (weak, x, y), starts = 0;
+  uint bits = SPAN_BITS (weak, x, y), starts = bits & ~(bits << 1), anchored = 0;
+  int runs[PAIRS], roots[PAIRS];
 
-  FOR_EACH_BIT (bit, bits & ~(bits << 1))
-    starts |= (uint) (find_root (parents, run_at (weak, x + bit, y)) == ANCHORED) << bit;
-  return runs_from (bits, starts);
+  UNROLLED (i, PAIRS)
+    runs[i] = starts >> 2 * i & 3 ? run_number (weak, x + 2 * i, y) : NO_RUN;
+  if (starts & 1)
+    runs[0] = run_at (weak, x, y); /* it may start before the span */
+  find_roots (parents, runs, roots);
+  UNROLLED (i, PAIRS)
+    anchored |= roots[i] == ANCHORED ? 3 << 2 * i : 0;
+  return runs_from (bits, starts & anchored);
 }
 
 #else
