@@ -22,6 +22,8 @@ typedef Bytes Cells;
 /* Row y starts at window + y * WINDOW_STRIDE. */
 typedef SHARED const Cell *Window;
 
+#define COPIED_ROWS 4 /* at a time, so that their loads overlap */
+
 #if GPU
 
 /* The widest load that the rows allow. */
@@ -34,48 +36,38 @@ typedef uint Chunk;
 #endif
 #define CHUNK ((int) sizeof (Chunk))
 
-/* A work-item has this many loads under way at once. */
-#define CHUNKS_AT_ONCE (CHUNK == 16 ? 4 : 8)
-
-/* Copies a chunk of every @step'th row, from @first on. Only rows that are not all @inside the
- * picture need the border. */
-INLINE void
-copy_column (
-    Tile tile, uint x, int y, int first, int step, int height, bool inside, SHARED Cell *copy)
-{
-#pragma unroll 1
-  for (; first < height; first += CHUNKS_AT_ONCE * step) {
-    Chunk loaded[CHUNKS_AT_ONCE];
-
-    UNROLLED (i, CHUNKS_AT_ONCE) {
-      int j = first + i * step;
-
-      if (j < height)
-        loaded[i] = load_chunk (inside ? tile.source.data + ((y + j) * tile.source.stride + x)
-                                       : source_row (tile, y + j) + x);
-    }
-    UNROLLED (i, CHUNKS_AT_ONCE)
-      if (first + i * step < height)
-        *(SHARED Chunk *) (copy + (first + i * step) * WINDOW_STRIDE) = loaded[i];
-  }
-}
-
 /* Copies the values from @start to @end, which are whole chunks, of @height rows from (@x, @y) on.
- * The group takes as many whole rows at a time as it can. */
+ */
 INLINE void
 copy_inside (Tile tile, int x, int y, int start, int end, int height, SHARED Cell *copy)
 {
-  const uint chunks = WINDOW_STRIDE / CHUNK, step = max (GROUP_SIZE / chunks, 1u);
+  const uint chunks = WINDOW_STRIDE / CHUNK;
 
-  SHARE_ITEMS (n, step * chunks) {
-    int at = n % chunks * CHUNK - WINDOW_MARGIN;
+#pragma unroll 1
+  for (uint first = ITEM; first < height * chunks; first += COPIED_ROWS * GROUP_SIZE) {
+    int rows[COPIED_ROWS], columns[COPIED_ROWS];
+    Row sources[COPIED_ROWS];
+    Chunk loaded[COPIED_ROWS];
+    bool wanted[COPIED_ROWS];
 
-    if (at < start || at >= end)
-      continue;
-    if (y >= 0 && y + height <= tile.source.height)
-      copy_column (tile, x + at, y, n / chunks, step, height, true, copy + at);
-    else
-      copy_column (tile, x + at, y, n / chunks, step, height, false, copy + at);
+    UNROLLED (i, COPIED_ROWS) {
+      uint n = first + i * GROUP_SIZE;
+
+      rows[i] = y + n / chunks;
+      columns[i] = n % chunks * CHUNK - WINDOW_MARGIN;
+      wanted[i] = n < height * chunks && (uint) (columns[i] - start) < end - start;
+      sources[i] = row (tile.source, rows[i]);
+    }
+    if (y < 0 || y + height > tile.source.height) {
+      UNROLLED (i, COPIED_ROWS)
+        sources[i] = source_row (tile, rows[i]);
+    }
+    UNROLLED (i, COPIED_ROWS)
+      if (wanted[i])
+        loaded[i] = load_chunk (sources[i] + (uint) (x + columns[i]));
+    UNROLLED (i, COPIED_ROWS)
+      if (wanted[i])
+        ((SHARED Chunk *) (copy - WINDOW_MARGIN))[first + i * GROUP_SIZE] = loaded[i];
   }
 }
 
@@ -97,7 +89,6 @@ copy_edges (Tile tile, int x, int y, int start, int end, int before, int after, 
 #else
 
 #define CHUNK LANES
-#define COPIED_ROWS 4 /* at a time, so that their loads overlap */
 
 /* The last span moves back so that it fits. */
 INLINE void
