@@ -30,8 +30,15 @@ store_interleaved (Tile tile, int x, int y, const Sums phases[2], int channels)
     mixed = (uint2) (pick_bytes (even, odd, 0x5140), pick_bytes (even, odd, 0x7362));
   if (channels == 2)
     mixed = (uint2) (pick_bytes (even, odd, 0x5410), pick_bytes (even, odd, 0x7632));
-  if (ALIGNMENT >= 16 && channels != 3 && x + 2 * LANES <= tile.columns && y < tile.rows) {
-    *(global uint2 *) (row (tile.target, tile.y + y) + tile.x + x) = mixed;
+
+  global uchar *address = row (tile.target, tile.y + y) + tile.x + x;
+  bool whole = x + 2 * used_lanes (channels) <= tile.columns && y < tile.rows;
+
+  if (whole && channels != 3 && ALIGNMENT >= 16) {
+    *(global uint2 *) address = mixed;
+  } else if (whole && channels == 3 && ALIGNMENT >= 4) {
+    vstore3 (
+        (ushort3) (even, pick_bytes (even, odd, 0x42), odd >> 8), 0, (global ushort *) address);
   } else {
     store_pixels (tile, x, y, as_bytes (mixed.s0), channels);
     store_pixels (tile, x + used_lanes (channels), y, as_bytes (mixed.s1), channels);
