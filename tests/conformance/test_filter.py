@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
-from support import FORMATS, Frame, Roi, assert_close, error_of, grid, noise, photo, run
+from support import FORMATS, Frame, Roi, assert_close, driver, error_of, grid, noise, photo, run
 from support.borders import BORDERS, black, bordered
-from support.device import shared_context
+from support.device import Context, shared_context
 
 # Smaller than a window, odd, and more than one tile each way.
 SIZES = [(1, 1), (3, 5), (131, 141), (1282, 9)]
@@ -70,6 +70,14 @@ def test_box_sums_are_exact_in_a_matrix(window, format):
     check_matrix(
         box(window, "normalize=false"), format, lambda *of: np.rint(box_mean(*of, window) * area)
     )
+
+
+def test_a_box_needs_no_buffer_larger_than_the_frame():
+    """A GPU's sums of columns are twice as large, which at 16384x16384 is more than any buffer."""
+    frame = noise("GRAY8", 320, 240)
+    with driver.pretend(allocation=frame.array.nbytes * 3 // 2), Context() as small:
+        out = run(box((31, 31)), frame, context=small)
+    assert_close(out, box_mean(frame, "Y", (31, 31)), LEVELS)
 
 
 def test_the_largest_box_sum_is_exact():
