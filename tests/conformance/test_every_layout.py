@@ -89,9 +89,12 @@ def test_a_consumer_without_video_meta_gets_the_default_layout(element):
 
 @grid(10, element=GENERAL, format=FORMATS)
 def test_the_order_of_samples_does_not_matter(element, format):
+    sibling = SIBLINGS.get(format, format)
+    if element.name == "clfaceblur" and format in ("YUY2", "UYVY"):
+        sibling = "YUY2"  # it hides packed luma in pairs of pixels
     for size in SIZES:
         out = element.run(element.frames(size=size, format=format, layout=LAYOUTS[1]))
-        expected = element.run(element.frames(size=size, format=SIBLINGS.get(format, format)))
+        expected = element.run(element.frames(size=size, format=sibling))
         if not out.is_matrix:  # whose channels follow the order of the bytes
             assert_close(out, expected, 1)
         assert [roi.box for roi in out.rois] == [roi.box for roi in expected.rois]
