@@ -166,7 +166,8 @@ run_kernel (const GstCLCascadeSearch *self, GstCLJob *job, const GstCLPlane *lum
     groups = MIN (groups, gst_cl_job_get_device (job)->compute_units * GLOBAL_TILES_PER_UNIT);
     scratches = gst_cl_job_scratch (job, groups * shape->scratch_size);
   }
-  gst_cl_job_fill (job, results, 0, 0, sizeof (guint32));
+  /* A fill would cost a GPU as much as a launch. */
+  gst_cl_job_write (job, results, 0, &(guint32){ 0 }, sizeof (guint32));
 
   GstCLKernel *kernel = new_kernel (self, job);
   /* As a plane, it would take a build for each alignment, which the kernel has no use for. */
