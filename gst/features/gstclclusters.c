@@ -9,7 +9,7 @@
 #define SAMPLES_PER_CLUSTER 512
 
 /* The samples among which starting centres are chosen. */
-#define POOL 1024
+#define POOL 2048
 #define GPU_POOL_PARTS 32
 
 /* The samples that a work-item sums up. */
