@@ -16,7 +16,9 @@ typedef struct {
 /* A kernel takes a list as LIST (name), and starts with OPEN_LIST (name). */
 #define LIST(name) global Header *name##_header, uint2 name##_limits
 #define OPEN_LIST(name) const List name = { name##_header, name##_limits.x, name##_limits.y }
-#define ITEMS(type, list) ((global type *) ((list).header + 1))
+
+/* Through bytes, since Rusticl 22.3 drops the index of a pointer that is cast from a struct's. */
+#define ITEMS(type, list) ((global type *) ((global uchar *) (list).header + sizeof (Header)))
 
 /* The index of the first of @count new items, or -1 if there is no room for them. */
 INLINE int
