@@ -26,7 +26,6 @@ typedef struct {
   gsize max_group_extent[2]; /* and along x and y */
   guint64 local_memory; /* bytes */
   guint64 max_allocation; /* bytes */
-  guint nvidia_generation; /* the major compute capability, or 0 if the driver is not NVIDIA's */
   gboolean keeps_programs; /* the driver has a cache on disk, and exports a program only slowly */
 
   /* These follow the kind of device, unless GST_CL_TUNING forces the other kind's. */
@@ -34,6 +33,8 @@ typedef struct {
   gboolean shared_memory; /* frames are mapped, rather than copied */
   gboolean spins; /* the driver keeps a core busy while it waits */
   gboolean native_vectors; /* the compiler is Clang with a CPU back end: see kernels/vector.h */
+
+  guint nvidia_generation; /* the major compute capability, or 0 if the driver is not NVIDIA's */
 } GstCLDevice;
 
 #define GST_TYPE_CL_DEVICE (gst_cl_device_get_type ())

@@ -1,6 +1,6 @@
 """Prints the benchmark's results as a Markdown table: python3 tests/bench/table.py cpu|gpu JSON...
 
-A line has the times at 1080p, or else at the row's first size, and the ratios at the other sizes.
+A line has the times at 1080p, and the ratios at 480p and 4K. Any other size has its own line.
 Ratios that miss their target are bold. Of two results for one case, the later file's counts.
 """
 
@@ -45,13 +45,19 @@ def ratio(result, kind):
     return f"**{text}**" if misses(result, kind) else text
 
 
-def line(by_size, kind):
-    size = SIZES["1080p"] if SIZES["1080p"] in by_size else next(iter(by_size))
+def leading_sizes(by_size):
+    if SIZES["1080p"] not in by_size:
+        return list(by_size)
+    return [size for size in by_size if size not in (SIZES[name] for name in OTHER_SIZES)]
+
+
+def line(by_size, size, kind):
     result = by_size[size]
     name = result["name"] + ("" if size == SIZES["1080p"] else " at {}x{}".format(*size))
     peer, time = min(result["peers"].items(), key=lambda peer: peer[1], default=("", None))
     times = [number(t) if t else "" for t in (result["ours"], time, result.get("floor"))]
-    ratios = [ratio(r, kind) for r in (result, *(by_size.get(SIZES[s]) for s in OTHER_SIZES))]
+    others = [by_size.get(SIZES[s]) if size == SIZES["1080p"] else None for s in OTHER_SIZES]
+    ratios = [ratio(r, kind) for r in (result, *others)]
     return [name, result["format"], *times, *ratios, peer]
 
 
@@ -65,7 +71,8 @@ def main(kind, *paths):
             by_size[result["width"], result["height"]] = result
 
     head = ["Operation", "Format", "Ours", "Peer", "Floor", "Ratio", *OTHER_SIZES, "Fastest peer"]
-    for cells in head, ["---"] * len(head), *(line(by_size, kind) for by_size in rows.values()):
+    lines = [line(row, size, kind) for row in rows.values() for size in leading_sizes(row)]
+    for cells in head, ["---"] * len(head), *lines:
         print("|" + "|".join(cells) + "|")
 
     print()
