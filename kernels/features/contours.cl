@@ -108,6 +108,7 @@ typedef struct {
   uint *kept;
   global uint *target;
   bool every_pixel;
+  bool keeps; /* .kept cannot tell, since on Rusticl a private address may be 0 */
   int count;
   uchar first_move, last_move; /* 0 for none */
 } Pen;
@@ -117,7 +118,7 @@ take_down (Pen *pen, int index, uint place)
 {
   if (pen->target)
     pen->target[index] = place;
-  else if (pen->kept)
+  else if (pen->keeps)
     pen->kept[min (index, PEN_ROOM)] = place;
 }
 
@@ -217,7 +218,7 @@ trace (INPUT (mask), INPUT (cuts), INPUT (ranks), int every_pixel, LIST (pieces)
     global Piece *piece = ITEMS (Piece, pieces) + i;
     uint start = piece->place, kept[PEN_ROOM + 1];
     int2 place = unpack_place (start);
-    Pen pen = { kept, 0, every_pixel };
+    Pen pen = { kept, 0, every_pixel, true };
     int2 next = follow (mask, cuts, place, &pen);
     bool may_be_first = pack_place (next.x, next.y) >= start &&
         possible_starts (mask, place.x / WORD, place.y, 1u << place.x % WORD);
