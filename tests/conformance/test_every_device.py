@@ -102,7 +102,8 @@ def test_what_another_driver_left_in_the_cache_is_not_used(element, tmp_path, mo
             stats.append((context.stats["builds"], context.stats["cache-hits"]))
         assert_same(outputs[-1], outputs[0])
     builds = stats[0][0]
-    assert stats == [(builds, 0), (builds, 0), (0, builds)]
+    is_cached = element.name != "clprogram"  # a binary would not tell its kernels' arguments
+    assert stats == [(builds, 0), (builds, 0), (0, builds) if is_cached else (builds, 0)]
 
 
 @pytest.fixture(scope="module")
