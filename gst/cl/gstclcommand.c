@@ -107,8 +107,6 @@ gst_cl_job_begin_commands (GstCLJob *job)
 {
   GstCLStream *stream = choose_stream (job);
 
-  if (!job->after)
-    job->after = gst_cl_event_list_new ();
   if (!job->unmarked_frames)
     begin_flight (job);
   if (!stream)
@@ -210,7 +208,6 @@ gst_cl_job_clear_commands (GstCLJob *job)
 {
   land_all (job);
   g_clear_error (&job->error);
-  g_clear_pointer (&job->after, g_ptr_array_unref);
   g_clear_pointer (&job->readback, gst_cl_storage_free);
   g_clear_pointer (&job->stream, gst_cl_stream_unref);
   g_clear_pointer (&job->own_stream, gst_cl_stream_unref);

@@ -78,7 +78,6 @@ gst_cl_format_is_centred (const GstCLFormat *format, gboolean vertically)
 GstCLFormat
 gst_cl_format_with_video (const GstCLFormat *format, GstVideoFormat video)
 {
-  const GstVideoFormatFlags models = GST_VIDEO_FORMAT_FLAG_RGB | GST_VIDEO_FORMAT_FLAG_YUV;
   GstCLFormat result = *format;
   GstVideoInfo defaults;
 
@@ -87,7 +86,8 @@ gst_cl_format_with_video (const GstCLFormat *format, GstVideoFormat video)
   result.channels = 0;
   if (!gst_cl_format_is_matrix (format) &&
       (format->video == video ||
-          !((get_info (format)->flags ^ get_info (&result)->flags) & models)))
+          (gst_cl_format_is_rgb (format) == gst_cl_format_is_rgb (&result) &&
+              gst_cl_format_is_yuv (format) == gst_cl_format_is_yuv (&result))))
     return result;
 
   /* GStreamer's defaults depend on the height alone. */

@@ -47,6 +47,7 @@ struct _GstCLJob {
   gboolean first;
   GError *error;
   GPtrArray *kept; /* freed when the frame is done */
+  GPtrArray *after; /* the events that the next command waits for */
 
   /* gstclcommand.c */
   GstCLStream *own_stream, *stream;
@@ -55,7 +56,6 @@ struct _GstCLJob {
   guint unmarked_frames; /* in the first flight, which goes on until an event marks its end */
   guint flight_length; /* in frames, after which an event does so in any case */
   gint64 flight_start;
-  GPtrArray *after; /* the events that the next command waits for */
   gboolean awaited; /* one of them has an event, so they have to be sent off */
   GstCLStorage *readback;
 

@@ -11,6 +11,7 @@ gst_cl_job_new (GstElement *element, const GstCLElementInfo *info, GstCLContext 
   job->context = gst_object_ref (context);
   job->state = g_malloc0 (MAX (info->state_size, 1));
   job->kept = g_ptr_array_new_with_free_func (g_free);
+  job->after = gst_cl_event_list_new ();
   job->allocator = gst_cl_allocator_new (context, element);
   return job;
 }
@@ -36,6 +37,7 @@ gst_cl_job_free (GstCLJob *job)
   gst_cl_job_clear_scratch (job);
   clear_inputs (job);
   gst_cl_job_clear_kernels (job);
+  g_ptr_array_unref (job->after);
   g_ptr_array_unref (job->kept);
   gst_object_unref (job->allocator);
   gst_object_unref (job->context);

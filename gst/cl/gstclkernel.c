@@ -112,7 +112,7 @@ gst_cl_kernel_new (GstCLJob *job, const gchar *file, const gchar *name)
 void
 gst_cl_kernel_define (GstCLKernel *self, const gchar *name, gint value)
 {
-  gst_cl_constants_add (self->constants, name, &value, 1);
+  gst_cl_kernel_define_list (self, name, &value, 1);
 }
 
 void
@@ -306,6 +306,13 @@ enqueue (gconstpointer data, cl_command_queue queue, cl_uint n_after, const cl_e
       self->any_group ? NULL : self->group, n_after, after, event);
 }
 
+/* An empty launch is not worth a build. */
+static const GstCLVariant *
+build_for (GstCLKernel *self, gint columns, gint rows)
+{
+  return columns > 0 && rows > 0 ? build (self) : NULL;
+}
+
 /* Runs nothing without a @variant. */
 static void
 launch_variant (
@@ -339,13 +346,13 @@ launch_variant (
 static void
 launch (GstCLKernel *self, gint columns, gint rows, gboolean of_groups)
 {
-  launch_variant (self, columns > 0 && rows > 0 ? build (self) : NULL, columns, rows, of_groups);
+  launch_variant (self, build_for (self, columns, rows), columns, rows, of_groups);
 }
 
 gboolean
 gst_cl_kernel_try_groups (GstCLKernel *self, gint columns, gint rows)
 {
-  const GstCLVariant *variant = columns > 0 && rows > 0 ? build (self) : NULL;
+  const GstCLVariant *variant = build_for (self, columns, rows);
   gboolean too_large = variant && self->group[0] * self->group[1] > variant->max_group_size;
 
   launch_variant (self, too_large ? NULL : variant, columns, rows, TRUE);

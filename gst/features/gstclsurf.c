@@ -94,16 +94,25 @@ run_on_keypoints (GstCLJob *job, GstCLKernel *kernel, gint cells)
   gst_cl_kernel_run_cells (kernel, cells, 1);
 }
 
+static GstCLKernel *
+new_batch_kernel (GstCLJob *job, const gchar *name, const GstCLPlane *sums,
+    const GstCLKeypointBatch *batch, gint *lanes)
+{
+  GstCLKernel *kernel = new_kernel (job, DESCRIBE_KERNELS, name, lanes);
+
+  gst_cl_kernel_add_input (kernel, sums);
+  gst_cl_kernel_add_read (kernel, batch->storage);
+  gst_cl_kernel_add_int (kernel, (gint) batch->count);
+  return kernel;
+}
+
 static void
 orient (
     GstCLJob *job, const GstCLPlane *sums, const GstCLKeypointBatch *batch, GstCLStorage *angles)
 {
   gint lanes;
-  GstCLKernel *kernel = new_kernel (job, DESCRIBE_KERNELS, "orient", &lanes);
+  GstCLKernel *kernel = new_batch_kernel (job, "orient", sums, batch, &lanes);
 
-  gst_cl_kernel_add_input (kernel, sums);
-  gst_cl_kernel_add_read (kernel, batch->storage);
-  gst_cl_kernel_add_int (kernel, (gint) batch->count);
   gst_cl_kernel_add_write (kernel, angles);
   run_on_keypoints (job, kernel, gst_cl_cover ((gint) batch->count, lanes));
 }
@@ -114,11 +123,8 @@ fill_descriptors (GstCLJob *job, const GstCLPlane *sums, const GstCLKeypointBatc
 {
   GstCLStorage *descriptors = gst_cl_keypoints_new_values (job, batch->count, length);
   gint lanes;
-  GstCLKernel *kernel = new_kernel (job, DESCRIBE_KERNELS, "describe", &lanes);
+  GstCLKernel *kernel = new_batch_kernel (job, "describe", sums, batch, &lanes);
 
-  gst_cl_kernel_add_input (kernel, sums);
-  gst_cl_kernel_add_read (kernel, batch->storage);
-  gst_cl_kernel_add_int (kernel, (gint) batch->count);
   gst_cl_kernel_add_read (kernel, angles);
   gst_cl_kernel_add_write (kernel, descriptors);
   gst_cl_kernel_add_int (kernel, length > CELLS * CELL_TERMS);
