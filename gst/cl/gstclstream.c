@@ -3,9 +3,10 @@
 
 #include "gstcldebug.h"
 
-/* Where the driver spins, this many threads of the process may do so. The others nap and poll. */
+/* Where the driver spins, threads wait in it only while they are this few. More of them nap, and
+ * poll at the same rate between them however many they are. */
 #define MAX_SPINNERS 2
-#define NAP_MICROSECONDS 150
+#define POLL_MICROSECONDS 20
 
 static void
 clear_stream (gpointer data)
@@ -71,15 +72,16 @@ gst_cl_event_is_over (cl_event event)
 gboolean
 gst_cl_event_wait (const GstCLDevice *device, cl_event event, GError **error)
 {
-  static gint spinners;
+  static gint waiters;
+  gint count = g_atomic_int_add (&waiters, 1) + 1;
 
-  while (device->spins && g_atomic_int_get (&spinners) >= MAX_SPINNERS &&
-      !gst_cl_event_is_over (event))
-    g_usleep (NAP_MICROSECONDS);
+  while (device->spins && count > MAX_SPINNERS && !gst_cl_event_is_over (event)) {
+    g_usleep ((gulong) count * POLL_MICROSECONDS);
+    count = g_atomic_int_get (&waiters);
+  }
 
-  g_atomic_int_inc (&spinners);
   gboolean complete = GST_CL_CALL (error, clWaitForEvents, 1, &event);
-  g_atomic_int_add (&spinners, -1);
+  g_atomic_int_add (&waiters, -1);
   return complete;
 }
 
