@@ -312,11 +312,11 @@ convert (INPUT (in0), INPUT (in1), INPUT (in2), OUTPUT (out0), OUTPUT (out1), OU
     float4 row0, float4 row1, float4 row2, int pairs, int rows)
 {
   OPEN (in0);
-  OPEN (in1);
-  OPEN (in2);
+  OPEN_BESIDE (in1, in0);
+  OPEN_BESIDE (in2, in0);
   OPEN (out0);
-  OPEN (out1);
-  OPEN (out2);
+  OPEN_BESIDE (out1, out0);
+  OPEN_BESIDE (out2, out0);
   const Plane sources[PLANES] = { in0, in1, in2 }, targets[PLANES] = { out0, out1, out2 };
   Level matrix[COLORS][4];
 

@@ -15,6 +15,11 @@ typedef struct {
 #define OUTPUT(name) global uchar *restrict name##_buffer, int8 name##_shape
 #define OPEN(name) const Plane name = open_plane (name##_buffer, name##_shape)
 
+/* For a plane that has no buffer of its own if it lies in @first's. */
+#define PLANE_BESIDE(name, first) \
+  open_plane (name##_buffer ? name##_buffer : first##_buffer, name##_shape)
+#define OPEN_BESIDE(name, first) const Plane name = PLANE_BESIDE (name, first)
+
 INLINE Plane
 open_plane (global const uchar *buffer, int8 shape)
 {

@@ -113,6 +113,7 @@ const GstCLElementInfo gst_cl_combine = {
   .settings_size = sizeof (Settings),
   .takes = GST_CL_PICTURES | GST_CL_MATRICES,
   .gives = GST_CL_PICTURES | GST_CL_MATRICES,
+  .flags = GST_CL_REPEATS,
   .min_inputs = 2,
   .max_inputs = 2,
   .describe_output = describe_output,

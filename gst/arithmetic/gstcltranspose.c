@@ -53,7 +53,7 @@ const GstCLElementInfo gst_cl_transpose = {
   .description = "Swaps the rows and the columns of a picture or a matrix",
   .takes = GST_CL_PICTURES | GST_CL_MATRICES,
   .gives = GST_CL_PICTURES | GST_CL_MATRICES,
-  .flags = GST_CL_SETS_SIZE,
+  .flags = GST_CL_SETS_SIZE | GST_CL_REPEATS,
   .describe_output = describe_output,
   .run = run,
 };

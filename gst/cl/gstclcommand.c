@@ -5,7 +5,7 @@
 
 /* Marking the end of a flight costs about as much as a launch, so quick frames share one. */
 #define FLIGHT_TIME (2 * G_TIME_SPAN_MILLISECOND)
-#define MAX_FLIGHT_LENGTH 32
+#define MAX_FLIGHT_LENGTH 128
 
 typedef struct {
   const gchar *label; /* interned */
@@ -97,7 +97,7 @@ begin_flight (GstCLJob *job)
   gint64 now = g_get_monotonic_time ();
 
   job->flight_length = now - job->flight_start < FLIGHT_TIME
-      ? MIN (job->flight_length + 1, MAX_FLIGHT_LENGTH)
+      ? MIN (job->flight_length + job->flight_length / 4 + 1, MAX_FLIGHT_LENGTH)
       : job->flight_length / 2;
   job->flight_start = now;
 }
@@ -123,6 +123,8 @@ gst_cl_job_begin_commands (GstCLJob *job)
 static void
 enqueue (GstCLJob *job, const GstCLCommand *command, gboolean marked)
 {
+  if (!command->is_launch)
+    gst_cl_job_spoil_recording (job);
   if (job->error)
     return;
 

@@ -173,9 +173,11 @@ gst_cl_convert (GstCLJob *job, const GstCLImage *source, const GstCLImage *targe
     gst_cl_kernel_define (kernel, "FLOAT_LEVELS", 1);
 
   for (gint i = 0; i < GST_CL_MAX_PLANES; i++)
-    gst_cl_kernel_add_input (kernel, i < source->n_planes ? &source->planes[i] : NULL);
+    gst_cl_kernel_add_input_beside (
+        kernel, i < source->n_planes ? &source->planes[i] : NULL, source->planes);
   for (gint i = 0; i < GST_CL_MAX_PLANES; i++)
-    gst_cl_kernel_add_output (kernel, i < target->n_planes ? &target->planes[i] : NULL);
+    gst_cl_kernel_add_output_beside (
+        kernel, i < target->n_planes ? &target->planes[i] : NULL, target->planes);
   add_matrix (kernel, &matrix, &in, &out);
   gst_cl_kernel_add_int (kernel, pairs);
   gst_cl_kernel_add_int (kernel, rows);

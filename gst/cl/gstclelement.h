@@ -31,6 +31,10 @@ typedef enum {
 
   /* Adds the property "roi-type": the output is then the input, except in regions of that type. */
   GST_CL_REGIONS = 1 << 5,
+
+  /* Given the same settings, formats, offsets and strides, .run does the same for every frame. If
+   * it only launches kernels, the library then repeats those without calling it. */
+  GST_CL_REPEATS = 1 << 6,
 } GstCLElementFlags;
 
 /* Only the first four fields and .run are required. */

@@ -112,7 +112,8 @@ gst_cl_job_view_input (GstCLJob *job, const GstCLInput *input, gboolean write, G
     plane->stride = layout.stride[i];
     if (!plane->storage || !suits_kernels (plane, plane->offset, plane->stride) ||
         (write && (!gst_memory_is_writable (memory) || GST_MEMORY_IS_READONLY (memory))) ||
-        !gst_cl_storage_acquire (plane->storage, job->stream, write, &job->error))
+        ((i == 0 || plane->storage != plane[-1].storage) &&
+            !gst_cl_storage_acquire (plane->storage, job->stream, write, &job->error)))
       return FALSE;
   }
   *image = view;
@@ -298,5 +299,6 @@ gst_cl_job_get_input_format (GstCLJob *job, guint index)
 GstBuffer *
 gst_cl_job_get_input_buffer (GstCLJob *job)
 {
+  gst_cl_job_spoil_recording (job);
   return job->inputs[0].buffer;
 }

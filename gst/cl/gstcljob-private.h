@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gstclcopier.h"
+#include "gstcllaunch.h"
 #include "gstclmemory-private.h"
 #include "gstclsettings.h"
 
@@ -19,6 +20,9 @@ typedef struct {
 
 /* Host memory that the device reads where it lies. */
 typedef struct _GstCLLoan GstCLLoan;
+
+/* The launches of a frame. */
+typedef struct _GstCLRecording GstCLRecording;
 
 /* A format's default layout. */
 typedef struct {
@@ -46,7 +50,7 @@ struct _GstCLJob {
   const GstSegment *segment;
   gboolean first;
   GError *error;
-  GPtrArray *kept; /* freed when the frame is done */
+  GPtrArray *kept; /* freed before the element runs again */
   GPtrArray *after; /* the events that the next command waits for */
 
   /* gstclcommand.c */
@@ -80,13 +84,17 @@ struct _GstCLJob {
     gboolean has_meta;
     const GstCLImage *stand_in; /* what the element writes, if that has to be converted */
     const GstCLImage *whole; /* what it writes, if only regions of that are wanted */
-    GstCLMoveFunc move;
-    gconstpointer move_data;
   } output;
+  GstCLMoveFunc move; /* these two also hold for the frames that repeat this one */
+  gconstpointer move_data;
 
   /* gstclkernel.c */
   GPtrArray *sources;
   GstCLKernel *spare_kernel;
+
+  /* gstclrepeat.c */
+  GstCLRecording *recording; /* or NULL */
+  gboolean is_recording; /* it is of this frame, and not yet whole */
 
   /* gstclvariant.c */
   GPtrArray *variants;
@@ -110,11 +118,6 @@ gpointer gst_cl_job_keep (GstCLJob *job, gconstpointer data, gsize size);
 /* gstclcommand.c */
 
 typedef struct {
-  GstCLStorage *storage;
-  gboolean write;
-} GstCLUse;
-
-typedef struct {
   const gchar *call; /* the OpenCL function, for errors */
   const gchar *label; /* for the profile */
   const GstCLUse *uses;
@@ -122,6 +125,7 @@ typedef struct {
   cl_int (*enqueue) (gconstpointer data, cl_command_queue queue, cl_uint n_after,
       const cl_event *after, cl_event *event);
   gconstpointer data;
+  gboolean is_launch;
 } GstCLCommand;
 
 /* Puts @command on the frame's queue, after all that it depends on. */
@@ -139,6 +143,19 @@ void gst_cl_job_clear_commands (GstCLJob *job);
 /* gstclkernel.c */
 
 void gst_cl_job_clear_kernels (GstCLJob *job);
+
+/* gstclrepeat.c */
+
+void gst_cl_job_begin_recording (GstCLJob *job);
+void gst_cl_job_record (GstCLJob *job, const GstCLLaunch *launch);
+void gst_cl_job_end_recording (GstCLJob *job);
+void gst_cl_job_drop_recording (GstCLJob *job);
+
+/* Says that the element does something in this frame that its launches alone would not repeat. */
+void gst_cl_job_spoil_recording (GstCLJob *job);
+
+/* Does this frame's work as it was recorded, or returns FALSE if the element has to run. */
+gboolean gst_cl_job_repeat (GstCLJob *job);
 
 /* gstclscratch.c */
 
@@ -160,8 +177,11 @@ void gst_cl_job_release_input (GstCLJob *job, GstCLInput *input, cl_event done);
 /* Whether the element has anything to do under "roi-type". */
 gboolean gst_cl_job_has_regions (GstCLJob *job);
 
-/* Enqueues what is left to do, and then returns a reference to the buffer that goes out. */
-GstBuffer *gst_cl_job_finish_output (GstCLJob *job);
+/* Enqueues what the element has left to do. */
+void gst_cl_job_finish_output (GstCLJob *job);
+
+/* Returns a reference to the buffer that goes out. */
+GstBuffer *gst_cl_job_take_output (GstCLJob *job);
 
 /* After the commands have been sent off. */
 void gst_cl_job_publish_output (GstCLJob *job);

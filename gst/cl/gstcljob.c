@@ -36,6 +36,7 @@ gst_cl_job_free (GstCLJob *job)
   g_free (job->state);
   gst_cl_job_clear_scratch (job);
   clear_inputs (job);
+  gst_cl_job_drop_recording (job);
   gst_cl_job_clear_kernels (job);
   g_ptr_array_unref (job->after);
   g_ptr_array_unref (job->kept);
@@ -74,30 +75,45 @@ gst_cl_job_set_formats (
   describe_plain (&job->plain_output, output);
 }
 
+static void
+run_element (GstCLJob *job, gboolean prepare)
+{
+  gst_cl_job_drop_recording (job);
+  g_ptr_array_set_size (job->kept, 0);
+  job->n_scratch = job->n_tables = job->n_counters = 0;
+  job->move = NULL;
+
+  /* Settings that have just changed are likely to change again. */
+  if (!prepare && !job->first && job->info->flags & GST_CL_REPEATS)
+    gst_cl_job_begin_recording (job);
+  if (prepare && job->info->prepare && !job->error)
+    job->info->prepare (job);
+  if (gst_cl_job_has_regions (job) && !job->error)
+    job->info->run (job);
+  gst_cl_job_finish_output (job);
+  gst_cl_job_end_recording (job);
+}
+
 GstBuffer *
 gst_cl_job_run (GstCLJob *job, const GstCLSettings *settings, gboolean prepare, GstBuffer **buffers,
     const GstSegment *segment, GError **error)
 {
   job->settings = settings;
   job->segment = segment;
-  job->n_scratch = job->n_tables = job->n_counters = 0;
   for (guint i = 0; i < job->n_inputs; i++)
     job->inputs[i].buffer = g_steal_pointer (&buffers[i]);
   gst_cl_job_begin_commands (job);
 
-  if (prepare && job->info->prepare && !job->error)
-    job->info->prepare (job);
-  if (gst_cl_job_has_regions (job) && !job->error)
-    job->info->run (job);
+  if (prepare || job->first || !gst_cl_job_repeat (job))
+    run_element (job, prepare);
 
-  GstBuffer *output = gst_cl_job_finish_output (job);
+  GstBuffer *output = gst_cl_job_take_output (job);
   cl_event done = gst_cl_job_end_commands (job);
   gst_cl_job_publish_output (job);
   for (guint i = 0; i < job->n_inputs; i++) {
     gst_cl_job_release_input (job, &job->inputs[i], done);
     buffers[i] = g_steal_pointer (&job->inputs[i].staged);
   }
-  g_ptr_array_set_size (job->kept, 0);
   job->first = job->error != NULL;
 
   if (job->error) {
@@ -180,6 +196,7 @@ gst_cl_job_post (GstCLJob *job, GstStructure *results)
   GstClockTime time = GST_BUFFER_PTS (buffer);
   guint64 stream_time = GST_CLOCK_TIME_NONE, running_time = GST_CLOCK_TIME_NONE;
 
+  gst_cl_job_spoil_recording (job);
   if (job->error) {
     gst_structure_free (results);
     return;

@@ -2,10 +2,7 @@
 #include "gstclkernel.h"
 
 #include "gstcljob-private.h"
-#include "gstclvariant.h"
 
-#define MAX_ARGUMENTS 48
-#define MAX_VALUE_SIZE 64
 #define MAX_PORTABLE_LANES 16
 #define MAX_ALIGNMENT 16
 
@@ -13,28 +10,14 @@
 #define BANDS_PER_CORE 8
 #define MIN_BAND_CELLS 512
 
-typedef struct {
-  gsize size;
-  gboolean is_local;
-  guint8 value[MAX_VALUE_SIZE];
-} Argument;
-
 struct _GstCLKernel {
+  GstCLConstants *constants;
   GstCLJob *job;
   const GstCLSource *source;
   const gchar *name;
   gint lanes, alignment;
   gint tile[2];
-  gsize group[2], extent[2];
-  gboolean any_group;
-  cl_kernel handle;
-
-  guint n_arguments, n_uses;
-
-  /* These are not cleared for the next launch. */
-  GstCLConstants *constants;
-  GstCLUse uses[MAX_ARGUMENTS];
-  Argument arguments[MAX_ARGUMENTS];
+  GstCLLaunch launch;
 };
 
 static GstCLKernel *
@@ -75,7 +58,8 @@ gst_cl_kernel_new_from_source (GstCLJob *job, const GstCLSource *source, const g
   GstCLKernel *self = job->spare_kernel ? g_steal_pointer (&job->spare_kernel) : new_kernel ();
   gboolean gpu = job->context->device->gpu_shapes;
 
-  memset (self, 0, offsetof (GstCLKernel, constants));
+  memset (&self->launch, 0, offsetof (GstCLLaunch, uses));
+  gst_cl_kernel_set_tile (self, 0, 0);
   self->job = job;
   self->source = source;
   self->name = name;
@@ -137,13 +121,13 @@ gst_cl_kernel_set_lanes (GstCLKernel *self, gint gpu, gint cpu)
 static void
 add_argument (GstCLKernel *self, gconstpointer value, gsize size)
 {
-  if (self->n_arguments == MAX_ARGUMENTS || (value && size > MAX_VALUE_SIZE)) {
+  if (self->launch.n_arguments == GST_CL_MAX_ARGUMENTS || (value && size > GST_CL_MAX_VALUE_SIZE)) {
     gst_cl_job_fail (self->job, "The kernel %s has more than %d arguments, or one over %d bytes",
-        self->name, MAX_ARGUMENTS, MAX_VALUE_SIZE);
+        self->name, GST_CL_MAX_ARGUMENTS, GST_CL_MAX_VALUE_SIZE);
     return;
   }
 
-  Argument *argument = &self->arguments[self->n_arguments++];
+  GstCLArgument *argument = &self->launch.arguments[self->launch.n_arguments++];
   argument->size = size;
   argument->is_local = !value;
   if (value)
@@ -177,11 +161,13 @@ gst_cl_kernel_add_float (GstCLKernel *self, gdouble value)
 static void
 add_storage (GstCLKernel *self, GstCLStorage *storage, gboolean write)
 {
-  cl_mem handle = storage ? gst_cl_storage_get_handle (storage) : NULL;
+  GstCLLaunch *launch = &self->launch;
 
-  add_argument (self, &handle, sizeof (cl_mem));
-  if (storage && !self->job->error)
-    self->uses[self->n_uses++] = (GstCLUse){ storage, write };
+  add_argument (self, &(cl_mem){ NULL }, sizeof (cl_mem));
+  if (storage && !self->job->error) {
+    launch->users[launch->n_uses] = launch->n_arguments - 1;
+    launch->uses[launch->n_uses++] = (GstCLUse){ storage, write };
+  }
 }
 
 void
@@ -203,31 +189,45 @@ gst_cl_kernel_add_table (GstCLKernel *self, gconstpointer data, gsize size)
 }
 
 static void
-add_plane (GstCLKernel *self, const GstCLPlane *plane, gboolean write)
+add_plane (GstCLKernel *self, const GstCLPlane *plane, const GstCLPlane *first, gboolean write)
 {
   static const GstCLPlane none = { NULL };
 
   plane = plane ? plane : &none;
 
+  gboolean is_beside = first && first != plane && first->storage == plane->storage;
   cl_int8 shape = { { plane->offset, plane->stride, plane->width, plane->height,
       plane->channels } };
 
   while ((plane->offset | plane->stride) & (self->alignment - 1))
     self->alignment /= 4;
-  add_storage (self, plane->storage, write);
+  add_storage (self, is_beside ? NULL : plane->storage, write);
   add_argument (self, &shape, sizeof shape);
 }
 
 void
 gst_cl_kernel_add_input (GstCLKernel *self, const GstCLPlane *plane)
 {
-  add_plane (self, plane, FALSE);
+  add_plane (self, plane, NULL, FALSE);
 }
 
 void
 gst_cl_kernel_add_output (GstCLKernel *self, const GstCLPlane *plane)
 {
-  add_plane (self, plane, TRUE);
+  add_plane (self, plane, NULL, TRUE);
+}
+
+void
+gst_cl_kernel_add_input_beside (GstCLKernel *self, const GstCLPlane *plane, const GstCLPlane *first)
+{
+  add_plane (self, plane, first, FALSE);
+}
+
+void
+gst_cl_kernel_add_output_beside (
+    GstCLKernel *self, const GstCLPlane *plane, const GstCLPlane *first)
+{
+  add_plane (self, plane, first, TRUE);
 }
 
 /* Running */
@@ -235,8 +235,8 @@ gst_cl_kernel_add_output (GstCLKernel *self, const GstCLPlane *plane)
 void
 gst_cl_kernel_set_group (GstCLKernel *self, gint width, gint height)
 {
-  self->group[0] = width;
-  self->group[1] = height;
+  self->launch.group[0] = width;
+  self->launch.group[1] = height;
 }
 
 void
@@ -254,6 +254,7 @@ complete_constants (GstCLKernel *self)
   if (!self->source->is_users || self->source->has_includes) {
     gst_cl_kernel_define (self, "GPU", device->gpu_shapes);
     gst_cl_kernel_define (self, "NATIVE_VECTORS", device->native_vectors);
+    gst_cl_kernel_define (self, "NVIDIA_GENERATION", (gint) device->nvidia_generation);
     gst_cl_kernel_define (self, "LANES", self->lanes);
     /* Native vectors load from anywhere, so one program serves all layouts. */
     gst_cl_kernel_define (self, "ALIGNMENT", device->native_vectors ? 1 : self->alignment);
@@ -261,7 +262,7 @@ complete_constants (GstCLKernel *self)
   return self->constants;
 }
 
-static const GstCLVariant *
+static GstCLVariant *
 build (GstCLKernel *self)
 {
   return gst_cl_job_get_variant (self->job, self->source, self->name, complete_constants (self));
@@ -296,18 +297,8 @@ fit_group (gsize group[2], const GstCLDevice *device, gsize max_size)
     group[i] = MAX (group[i], 1);
 }
 
-static cl_int
-enqueue (gconstpointer data, cl_command_queue queue, cl_uint n_after, const cl_event *after,
-    cl_event *event)
-{
-  const GstCLKernel *self = data;
-
-  return clEnqueueNDRangeKernel (queue, self->handle, 2, NULL, self->extent,
-      self->any_group ? NULL : self->group, n_after, after, event);
-}
-
 /* An empty launch is not worth a build. */
-static const GstCLVariant *
+static GstCLVariant *
 build_for (GstCLKernel *self, gint columns, gint rows)
 {
   return columns > 0 && rows > 0 ? build (self) : NULL;
@@ -316,29 +307,21 @@ build_for (GstCLKernel *self, gint columns, gint rows)
 /* Runs nothing without a @variant. */
 static void
 launch_variant (
-    GstCLKernel *self, const GstCLVariant *variant, gint columns, gint rows, gboolean of_groups)
+    GstCLKernel *self, GstCLVariant *variant, gint columns, gint rows, gboolean of_groups)
 {
-  GstCLJob *job = self->job;
+  GstCLLaunch *launch = &self->launch;
 
   if (variant) {
     const gsize counts[] = { columns, rows };
 
-    self->handle = variant->handle;
-    fit_group (self->group, job->context->device, variant->max_group_size);
+    launch->variant = variant;
+    launch->file = self->source->name;
+    fit_group (launch->group, self->job->context->device, variant->max_group_size);
     for (gint i = 0; i < 2; i++)
-      self->extent[i] =
-          self->group[i] * (of_groups ? counts[i] : (counts[i] - 1) / self->group[i] + 1);
-    for (guint i = 0; i < self->n_arguments && !job->error; i++) {
-      const Argument *argument = &self->arguments[i];
-
-      GST_CL_CALL (&job->error, clSetKernelArg, self->handle, i, argument->size,
-          argument->is_local ? NULL : argument->value);
-    }
-    gst_cl_job_enqueue (job,
-        &(GstCLCommand){
-            "clEnqueueNDRangeKernel", self->name, self->uses, self->n_uses, enqueue, self });
-    gst_cl_context_count (job->context, GST_CL_COUNT_LAUNCHES, 0);
-    g_prefix_error (&job->error, "Kernel %s of %s: ", self->name, self->source->name);
+      launch->extent[i] =
+          launch->group[i] * (of_groups ? counts[i] : (counts[i] - 1) / launch->group[i] + 1);
+    gst_cl_job_launch (self->job, launch, FALSE);
+    gst_cl_job_record (self->job, launch);
   }
   end_kernel (self);
 }
@@ -352,8 +335,9 @@ launch (GstCLKernel *self, gint columns, gint rows, gboolean of_groups)
 gboolean
 gst_cl_kernel_try_groups (GstCLKernel *self, gint columns, gint rows)
 {
-  const GstCLVariant *variant = build_for (self, columns, rows);
-  gboolean too_large = variant && self->group[0] * self->group[1] > variant->max_group_size;
+  GstCLVariant *variant = build_for (self, columns, rows);
+  gboolean too_large =
+      variant && self->launch.group[0] * self->launch.group[1] > variant->max_group_size;
 
   launch_variant (self, too_large ? NULL : variant, columns, rows, TRUE);
   return !too_large;
@@ -375,7 +359,7 @@ void
 gst_cl_kernel_run_items (GstCLKernel *self, gint columns, gint rows)
 {
   gst_cl_kernel_set_group (self, 1, 1);
-  self->any_group = TRUE;
+  self->launch.any_group = TRUE;
   launch (self, columns, rows, FALSE);
 }
 

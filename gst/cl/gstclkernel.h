@@ -41,6 +41,13 @@ void gst_cl_kernel_add_float (GstCLKernel *self, gdouble value);
 void gst_cl_kernel_add_value (
     GstCLKernel *self, gconstpointer value, gsize size); /* up to 64 bytes */
 
+/* The same for a plane whose picture's @first plane is an argument too. It mostly lies in the same
+ * buffer, and then gets none of its own: the kernel opens it with OPEN_BESIDE. */
+void gst_cl_kernel_add_input_beside (
+    GstCLKernel *self, const GstCLPlane *plane, const GstCLPlane *first);
+void gst_cl_kernel_add_output_beside (
+    GstCLKernel *self, const GstCLPlane *plane, const GstCLPlane *first);
+
 /* Asks for work-groups of this shape, in powers of two. Each side is halved as often as the device
  * and the kernel need, so kernels use get_local_size. The default is 32x8 on a GPU, 1x1 on a CPU.
  */

@@ -84,6 +84,7 @@ get_canvas (GstCLJob *job)
 {
   GstCLInput *input = &job->inputs[0];
 
+  gst_cl_job_spoil_recording (job);
   if (job->output.image.n_planes)
     return &job->output.image;
 
@@ -165,6 +166,7 @@ gst_cl_job_has_regions (GstCLJob *job)
 
   if (!wants_regions (job))
     return TRUE;
+  gst_cl_job_spoil_recording (job);
   if (!is_like_input (job))
     gst_cl_job_fail (job, "roi-type needs an output of the input's size and format");
   return next_region (job, &state, &box);
@@ -248,8 +250,8 @@ paste_regions (GstCLJob *job, const GstCLImage *whole)
 void
 gst_cl_job_move_meta (GstCLJob *job, GstCLMoveFunc func, gconstpointer data, gsize size)
 {
-  job->output.move = func;
-  job->output.move_data = gst_cl_job_keep (job, data, size);
+  job->move = func;
+  job->move_data = gst_cl_job_keep (job, data, size);
 }
 
 static gboolean
@@ -263,6 +265,7 @@ gst_cl_job_get_output_buffer (GstCLJob *job)
 {
   GstCLInput *input = &job->inputs[0];
 
+  gst_cl_job_spoil_recording (job);
   if (!job->output.buffer && gst_buffer_is_writable (input->buffer))
     return input->buffer;
   if (!job->output.buffer) {
@@ -271,13 +274,12 @@ gst_cl_job_get_output_buffer (GstCLJob *job)
   }
   if (!job->output.has_meta)
     gst_cl_meta_copy (job->output.buffer, input->buffer,
-        &(GstCLMetaChange){
-            &input->format, &job->output_format, job->output.move, job->output.move_data });
+        &(GstCLMetaChange){ &input->format, &job->output_format, job->move, job->move_data });
   job->output.has_meta = TRUE;
   return job->output.buffer;
 }
 
-GstBuffer *
+void
 gst_cl_job_finish_output (GstCLJob *job)
 {
   if (job->output.stand_in)
@@ -286,6 +288,11 @@ gst_cl_job_finish_output (GstCLJob *job)
     paste_regions (job, job->output.whole);
   if (!job->error && is_passing_input (job) && !(is_like_input (job) && may_pass_input (job)))
     get_canvas (job);
+}
+
+GstBuffer *
+gst_cl_job_take_output (GstCLJob *job)
+{
   return gst_buffer_ref (
       job->output.buffer ? gst_cl_job_get_output_buffer (job) : job->inputs[0].buffer);
 }

@@ -81,8 +81,7 @@ compile (GstCLContext *context, const GstCLSource *source, const gchar *options,
 
   /* Unless it is told, PoCL 7 declares no image functions in OpenCL C 1.2. */
   gboolean needs_images = strstr (context->device->driver, "PoCL") && strstr (text, "image2d_t");
-  g_autofree gchar *all = g_strdup_printf ("%s -DNVIDIA_GENERATION=%u%s", options,
-      context->device->nvidia_generation, needs_images ? " -D__opencl_c_images" : "");
+  g_autofree gchar *all = g_strconcat (options, needs_images ? " -D__opencl_c_images" : "", NULL);
   if (GST_CL_CALL (&failure, clBuildProgram, program, 1, &context->device->id, all, NULL, NULL))
     return program;
 

@@ -65,6 +65,7 @@ gst_cl_job_scratch (GstCLJob *job, gsize size)
 GstCLCounters
 gst_cl_job_counters (GstCLJob *job, gsize size)
 {
+  gst_cl_job_spoil_recording (job);
   take_slot (job, &job->counters, job->n_counters++, size);
 
   Slot *next = take_slot (job, &job->counters, job->n_counters++, size), present = next[-1];

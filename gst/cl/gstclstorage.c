@@ -276,8 +276,6 @@ gst_cl_storage_meets_host (GstCLStorage *self)
 void
 gst_cl_storage_discard (GstCLStorage *self)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-
   self->host_stale = self->device_stale = FALSE;
   self->author = NULL;
 }
@@ -352,11 +350,11 @@ gst_cl_storage_record (GstCLStorage *self, cl_command_queue queue, gboolean writ
 gboolean
 gst_cl_storage_publish (GstCLStorage *self, gconstpointer author, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-
   self->author = author;
   if (self->author_for_host != author)
     return TRUE;
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   self->author_for_host = NULL;
   return move_to_host (self, FALSE, error);
 }

@@ -2,7 +2,8 @@
 /* A device buffer, where its bytes are, and which commands still use it. Private to the library.
  *
  * On a discrete device the host's side is a pinned copy; on a shared-memory device it is a mapping.
- * Either way the bytes move only when the other side asks. All functions are thread-safe. */
+ * Either way the bytes move only when the other side asks. Functions are thread-safe unless
+ * they say otherwise. */
 #pragma once
 
 #include "gstclbuffer.h"
@@ -31,7 +32,7 @@ gboolean gst_cl_storage_is_on (GstCLStorage *self, const GstCLStream *stream);
 /* Whether the host has ever mapped it. */
 gboolean gst_cl_storage_meets_host (GstCLStorage *self);
 
-/* Forgets the contents, so that the next user moves nothing. */
+/* Forgets the contents, so that the next user moves nothing. Nobody else may be using them. */
 void gst_cl_storage_discard (GstCLStorage *self);
 
 /* Waits until the host may use the bytes, and returns them. */
@@ -54,5 +55,5 @@ void gst_cl_storage_record (
     GstCLStorage *self, cl_command_queue queue, gboolean write, cl_event event);
 
 /* Says that @author has enqueued all its writes. If the host read what @author wrote here last
- * time, the way to the host starts now. */
+ * time, the way to the host starts now. Nobody else may be using the storage yet. */
 gboolean gst_cl_storage_publish (GstCLStorage *self, gconstpointer author, GError **error);

@@ -97,7 +97,7 @@ are_equal (const GstCLConstants *a, const GstCLConstants *b)
   return a->len == b->len && (a->len == 0 || memcmp (a->data, b->data, a->len) == 0);
 }
 
-const GstCLVariant *
+GstCLVariant *
 gst_cl_job_get_variant (
     GstCLJob *job, const GstCLSource *source, const gchar *name, const GstCLConstants *constants)
 {
@@ -108,7 +108,7 @@ gst_cl_job_get_variant (
 
   /* Comparing with a job's few variants is quicker than hashing so long a key. */
   for (guint i = job->variants->len; i-- > 0;) {
-    const GstCLVariant *known = job->variants->pdata[i];
+    GstCLVariant *known = job->variants->pdata[i];
 
     if (are_equal (known->constants, constants) && g_str_equal (known->name, name) &&
         g_str_equal (known->digest, source->digest))

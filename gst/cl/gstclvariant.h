@@ -14,6 +14,7 @@ void gst_cl_constants_add (
 
 typedef struct {
   cl_kernel handle; /* it holds its arguments, so each job has its own */
+  gconstpointer arguments_of; /* the launch that set them last */
   gsize max_group_size;
 
   gchar *name, *digest;
@@ -23,5 +24,5 @@ typedef struct {
 /* Both return NULL once the job has failed. The context owns the program, the job the variant. */
 cl_program gst_cl_job_get_program (
     GstCLJob *job, const GstCLSource *source, const GstCLConstants *constants);
-const GstCLVariant *gst_cl_job_get_variant (
+GstCLVariant *gst_cl_job_get_variant (
     GstCLJob *job, const GstCLSource *source, const gchar *name, const GstCLConstants *constants);

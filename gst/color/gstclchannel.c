@@ -89,7 +89,7 @@ const GstCLElementInfo gst_cl_channel = {
   .description = "Gives one channel as a grey picture",
   .properties = properties,
   .settings_size = sizeof (Settings),
-  .flags = GST_CL_SETS_FORMAT | GST_CL_ANY_FORMAT,
+  .flags = GST_CL_SETS_FORMAT | GST_CL_ANY_FORMAT | GST_CL_REPEATS,
   .describe_output = gst_cl_describe_grey,
   .run = run,
 };

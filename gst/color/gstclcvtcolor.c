@@ -111,7 +111,7 @@ const GstCLElementInfo gst_cl_cvtcolor = {
   .settings_size = sizeof (Settings),
   .takes = GST_CL_PICTURES | GST_CL_RARE_PICTURES,
   .gives = GST_CL_PICTURES | GST_CL_RARE_PICTURES,
-  .flags = GST_CL_SETS_FORMAT | GST_CL_ANY_FORMAT,
+  .flags = GST_CL_SETS_FORMAT | GST_CL_ANY_FORMAT | GST_CL_REPEATS,
   .describe_output = describe_output,
   .run = run,
 };

@@ -61,6 +61,6 @@ const GstCLElementInfo gst_cl_gradient = {
   .description = "Adds a ramp of colour",
   .properties = properties,
   .settings_size = sizeof (Settings),
-  .flags = GST_CL_REGIONS,
+  .flags = GST_CL_REGIONS | GST_CL_REPEATS,
   .run = run,
 };

@@ -153,7 +153,7 @@ const GstCLElementInfo gst_cl_threshold = {
   .description = "Splits a picture into dark and bright",
   .properties = properties,
   .settings_size = sizeof (Settings),
-  .flags = GST_CL_SETS_FORMAT | GST_CL_ANY_FORMAT,
+  .flags = GST_CL_SETS_FORMAT | GST_CL_ANY_FORMAT | GST_CL_REPEATS,
   .describe_output = describe_output,
   .run = run,
 };

@@ -40,7 +40,7 @@ const GstCLElementInfo gst_cl_harris = {
   .description = "Gives Harris's corner response",
   .properties = properties,
   .settings_size = sizeof (GstCLCornerSettings),
-  .flags = GST_CL_SETS_FORMAT | GST_CL_ANY_FORMAT | GST_CL_MAY_GIVE_MATRIX,
+  .flags = GST_CL_SETS_FORMAT | GST_CL_ANY_FORMAT | GST_CL_MAY_GIVE_MATRIX | GST_CL_REPEATS,
   .describe_output = gst_cl_describe_grey,
   .run = run,
 };

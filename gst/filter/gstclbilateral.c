@@ -113,6 +113,6 @@ const GstCLElementInfo gst_cl_bilateral = {
   .description = "Smooths a picture and keeps its edges",
   .properties = properties,
   .settings_size = sizeof (Settings),
-  .flags = GST_CL_REGIONS,
+  .flags = GST_CL_REGIONS | GST_CL_REPEATS,
   .run = run,
 };

@@ -88,19 +88,27 @@ new_kernel (GstCLJob *job, const gchar *name, const GstCLPlanes *planes, const B
   return kernel;
 }
 
-/* The planes of the result lie below one another, from the rows @starts on. */
+/* The sums of columns, without a storage. The planes lie below one another, from the rows @starts
+ * on. */
+static GstCLPlane
+describe_sums (const GstCLPlanes *planes, cl_int4 *starts)
+{
+  gint width = GST_ROUND_UP_8 (gst_cl_planes_get_row_length (planes));
+
+  for (gint i = 0; i < planes->n_planes; i++)
+    starts->s[i + 1] = starts->s[i] + gst_cl_cover (planes->sources[i].height, QUAD);
+  return (GstCLPlane){ NULL, 0, width * QUAD * (gint) sizeof (guint16), width,
+    starts->s[planes->n_planes], QUAD, GST_CL_U16 };
+}
+
 static const GstCLPlane *
 sum_columns (GstCLJob *job, const GstCLPlanes *planes, const Boxes *boxes, cl_int4 *starts)
 {
   const gint spans = 32;
   gsize row_list = sizeof (cl_ulong) * (STRIPS * STRIP + MAX_SIZE + RUN);
-
-  for (gint i = 0; i < planes->n_planes; i++)
-    starts->s[i + 1] = starts->s[i] + gst_cl_cover (planes->sources[i].height, QUAD);
-
+  GstCLPlane shape = describe_sums (planes, starts);
   const GstCLPlane *sums =
-      gst_cl_job_scratch_plane (job, GST_ROUND_UP_4 (gst_cl_planes_get_row_length (planes)),
-          starts->s[planes->n_planes], QUAD, GST_CL_U16);
+      gst_cl_job_scratch_plane (job, shape.width, shape.height, shape.channels, shape.type);
   GstCLKernel *kernel = new_kernel (job, "sum_columns", planes, boxes);
 
   gst_cl_kernel_add_output (kernel, sums);
@@ -157,10 +165,10 @@ is_direct (GstCLJob *job, const GstCLPlanes *planes, gint size, gboolean smooth)
     return smooth && size <= MAX_DIRECT_ON_CPU;
 
   /* The sums of the very largest frames would not fit in a buffer. */
-  gsize rows = (gsize) planes->n_planes * GST_ROUND_UP_N (planes->sources[0].height, QUAD);
-  gsize sums = sizeof (guint16) * rows * GST_ROUND_UP_8 (gst_cl_planes_get_row_length (planes));
+  GstCLPlane sums = describe_sums (planes, &(cl_int4){ 0 });
 
-  return size <= MAX_DIRECT_ON_GPU || sums > MIN (G_MAXINT, device->max_allocation);
+  return size <= MAX_DIRECT_ON_GPU ||
+      (gsize) sums.stride * sums.height > MIN (G_MAXINT, device->max_allocation);
 }
 
 static void
@@ -195,6 +203,6 @@ const GstCLElementInfo gst_cl_box = {
   .description = "Averages or sums a picture over a rectangle",
   .properties = properties,
   .settings_size = sizeof (Settings),
-  .flags = GST_CL_REGIONS | GST_CL_MAY_GIVE_MATRIX,
+  .flags = GST_CL_REGIONS | GST_CL_MAY_GIVE_MATRIX | GST_CL_REPEATS,
   .run = run,
 };

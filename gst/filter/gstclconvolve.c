@@ -144,6 +144,6 @@ const GstCLElementInfo gst_cl_convolve = {
   .description = "Filters a picture with any matrix of weights",
   .properties = properties,
   .settings_size = sizeof (Settings),
-  .flags = GST_CL_REGIONS | GST_CL_MAY_GIVE_MATRIX,
+  .flags = GST_CL_REGIONS | GST_CL_MAY_GIVE_MATRIX | GST_CL_REPEATS,
   .run = run,
 };

@@ -46,11 +46,8 @@ gst_cl_derive (GstCLJob *job, const GstCLDerivative *derivative, gdouble scale, 
   gboolean short_sums = fits_16_bits (derivative);
   gint lanes = gst_cl_kernel_set_lanes (kernel, 8, short_sums && !derivative->magnitude ? 32 : 16);
   gint radius = derivative->size / 2;
-  GstCLWindow window = gst_cl_job_get_device (job)->gpu_shapes
-      ? gst_cl_window_of_blocks (kernel, lanes, radius == 1 ? 4 : 8)
-      : (GstCLWindow){ .columns = 1024, .rows = 16, .block_rows = 4 };
+  GstCLWindow window = gst_cl_window_small (job, kernel, radius, lanes, radius == 1 ? 4 : 8);
 
-  window.max_x_radius = window.y_radius = radius;
   gst_cl_kernel_define (kernel, "SIZE", derivative->size);
   gst_cl_kernel_define (kernel, "TERMS", derivative->n_terms);
   gst_cl_kernel_define_list (kernel, "ACROSS_0", derivative->across[0], derivative->size);

@@ -48,6 +48,6 @@ const GstCLElementInfo gst_cl_gaussian = {
   .description = "Blurs a picture with a Gaussian window",
   .properties = properties,
   .settings_size = sizeof (Settings),
-  .flags = GST_CL_REGIONS,
+  .flags = GST_CL_REGIONS | GST_CL_REPEATS,
   .run = run,
 };

@@ -69,6 +69,6 @@ const GstCLElementInfo gst_cl_laplacian = {
   .description = "Finds edges with the sum of the second derivatives",
   .properties = properties,
   .settings_size = sizeof (Settings),
-  .flags = GST_CL_REGIONS | GST_CL_MAY_GIVE_MATRIX,
+  .flags = GST_CL_REGIONS | GST_CL_MAY_GIVE_MATRIX | GST_CL_REPEATS,
   .run = run,
 };

@@ -48,18 +48,17 @@ run_network (GstCLJob *job, const GstCLPlanes *planes, gint size)
   gint gpu_lanes = size == 3 ? 8
       : size == 5            ? 4
                              : 2,
-       rows = device->gpu_shapes && size == 5 ? 8 : 4;
+       rows = !device->gpu_shapes ? GST_CL_CPU_BLOCK_ROWS
+      : size == 5                 ? 8
+                                  : 4;
 
   if (!state->networks[size])
     state->networks[size] = gst_cl_write_median_network (size, rows);
 
   GstCLKernel *kernel = gst_cl_kernel_new_from_source (job, state->networks[size], "median");
   gint lanes = gst_cl_kernel_set_lanes (kernel, gpu_lanes, device->vector_words >= 16 ? 64 : 32);
-  GstCLWindow window = device->gpu_shapes
-      ? gst_cl_window_of_blocks (kernel, lanes, rows)
-      : (GstCLWindow){ .columns = 1024, .rows = 16, .block_rows = rows };
+  GstCLWindow window = gst_cl_window_small (job, kernel, size / 2, lanes, rows);
 
-  window.max_x_radius = window.y_radius = size / 2;
   gst_cl_kernel_define (kernel, "SIZE", size);
   gst_cl_run_windows (job, kernel, planes, &window);
 }
@@ -115,6 +114,6 @@ const GstCLElementInfo gst_cl_median = {
   .settings_size = sizeof (Settings),
   .state_size = sizeof (State),
   .clear_state = clear_state,
-  .flags = GST_CL_REGIONS,
+  .flags = GST_CL_REGIONS | GST_CL_REPEATS,
   .run = run,
 };

@@ -142,7 +142,7 @@ const GstCLElementInfo gst_cl_pyramid = {
   .description = "Halves or doubles a picture, or shows all levels of its pyramid",
   .properties = properties,
   .settings_size = sizeof (Settings),
-  .flags = GST_CL_SETS_SIZE,
+  .flags = GST_CL_SETS_SIZE | GST_CL_REPEATS,
   .describe_output = describe_output,
   .run = run,
 };

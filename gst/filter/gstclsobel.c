@@ -79,6 +79,6 @@ const GstCLElementInfo gst_cl_sobel = {
   .description = "Finds edges with a first or higher derivative",
   .properties = properties,
   .settings_size = sizeof (Settings),
-  .flags = GST_CL_REGIONS | GST_CL_MAY_GIVE_MATRIX,
+  .flags = GST_CL_REGIONS | GST_CL_MAY_GIVE_MATRIX | GST_CL_REPEATS,
   .run = run,
 };

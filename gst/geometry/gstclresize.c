@@ -164,7 +164,7 @@ const GstCLElementInfo gst_cl_resize = {
   .description = "Scales the picture to the size in the caps",
   .properties = properties,
   .settings_size = sizeof (Settings),
-  .flags = GST_CL_ANY_SIZE,
+  .flags = GST_CL_ANY_SIZE | GST_CL_REPEATS,
   .fixate_size = fixate_size,
   .run = run,
 };

@@ -78,7 +78,7 @@ const GstCLElementInfo gst_cl_rotate = {
   .description = "Turns the picture by any angle",
   .properties = properties,
   .settings_size = sizeof (Settings),
-  .flags = GST_CL_SETS_SIZE,
+  .flags = GST_CL_SETS_SIZE | GST_CL_REPEATS,
   .describe_output = describe_output,
   .run = run,
 };

@@ -134,7 +134,7 @@ const GstCLElementInfo gst_cl_warpaffine = {
   .description = "Shifts, turns, scales and shears the picture",
   .properties = properties,
   .settings_size = sizeof (Settings),
-  .flags = GST_CL_SETS_SIZE,
+  .flags = GST_CL_SETS_SIZE | GST_CL_REPEATS,
   .describe_output = describe_output,
   .run = run_affine,
 };
@@ -146,7 +146,7 @@ const GstCLElementInfo gst_cl_warpperspective = {
   .description = "Shows the picture as from another angle",
   .properties = properties,
   .settings_size = sizeof (Settings),
-  .flags = GST_CL_SETS_SIZE,
+  .flags = GST_CL_SETS_SIZE | GST_CL_REPEATS,
   .describe_output = describe_output,
   .run = run_perspective,
 };

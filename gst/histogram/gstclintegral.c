@@ -69,7 +69,7 @@ const GstCLElementInfo gst_cl_integral = {
   .properties = properties,
   .settings_size = sizeof (Settings),
   .gives = GST_CL_INTEGER_MATRICES,
-  .flags = GST_CL_SETS_SIZE | GST_CL_SETS_FORMAT,
+  .flags = GST_CL_SETS_SIZE | GST_CL_SETS_FORMAT | GST_CL_REPEATS,
   .describe_output = describe_output,
   .run = run,
 };

@@ -70,16 +70,14 @@ run_small (GstCLJob *job, const GstCLPlanes *planes, const GstCLFootprint *footp
   GstCLKernel *kernel = gst_cl_kernel_new (job, "morphology/small.cl", "small_extremes");
   gint lanes = gst_cl_kernel_set_lanes (kernel, 8, 64);
   gint radius = footprint->right, reaches[MAX_SMALL_RADIUS + 1];
-  GstCLWindow window = gst_cl_job_get_device (job)->gpu_shapes
-      ? gst_cl_window_of_blocks (kernel, lanes, radius <= 1 ? 4 : BLOCK_ROWS)
-      : (GstCLWindow){ .columns = 1024, .rows = 16, .block_rows = 4 };
+  GstCLWindow window =
+      gst_cl_window_small (job, kernel, radius, lanes, radius <= 1 ? 4 : BLOCK_ROWS);
   GstCLPlanes bordered = *planes;
 
   if (planes->border == GST_CL_BORDER_CONSTANT)
     bordered.border = GST_CL_BORDER_REPLICATE; /* the same: see simplify_border */
   for (gint i = 0; i <= radius; i++)
     reaches[i] = gst_cl_footprint_get_reach (footprint, i);
-  window.max_x_radius = window.y_radius = radius;
   gst_cl_kernel_define (kernel, "RADIUS", radius);
   gst_cl_kernel_define_list (kernel, "REACHES", reaches, radius + 1);
   gst_cl_kernel_define (kernel, "MINIMA", minima);

@@ -153,7 +153,7 @@ const GstCLElementInfo gst_cl_dilate = {
   .description = "Grows bright areas, with the maximum under a shape",
   .properties = properties + 1,
   .settings_size = sizeof (Settings),
-  .flags = GST_CL_REGIONS,
+  .flags = GST_CL_REGIONS | GST_CL_REPEATS,
   .run = dilate,
 };
 
@@ -164,7 +164,7 @@ const GstCLElementInfo gst_cl_erode = {
   .description = "Shrinks bright areas, with the minimum under a shape",
   .properties = properties + 1,
   .settings_size = sizeof (Settings),
-  .flags = GST_CL_REGIONS,
+  .flags = GST_CL_REGIONS | GST_CL_REPEATS,
   .run = erode,
 };
 
@@ -175,6 +175,6 @@ const GstCLElementInfo gst_cl_morphology = {
   .description = "Opens, closes or outlines bright areas",
   .properties = properties,
   .settings_size = sizeof (Settings),
-  .flags = GST_CL_REGIONS,
+  .flags = GST_CL_REGIONS | GST_CL_REPEATS,
   .run = combine,
 };

@@ -7,7 +7,8 @@ gst_cl_kernel_add_planes (GstCLKernel *kernel, const GstCLImage *source, const G
   gst_cl_kernel_define (kernel, "CHANNELS", target->planes[0].channels);
   gst_cl_kernel_define (kernel, "CHROMA_PLANES", target->n_planes - 1);
   for (gint i = 0; i < target->n_planes; i++) {
-    gst_cl_kernel_add_input (kernel, source ? &source->planes[i] : NULL);
-    gst_cl_kernel_add_output (kernel, &target->planes[i]);
+    gst_cl_kernel_add_input_beside (
+        kernel, source ? &source->planes[i] : NULL, source ? source->planes : NULL);
+    gst_cl_kernel_add_output_beside (kernel, &target->planes[i], target->planes);
   }
 }

@@ -109,8 +109,10 @@ gst_cl_run_tiles (GstCLJob *job, GstCLKernel *kernel, const GstCLPlanes *planes,
   gst_cl_kernel_define (kernel, "TILE_PLANES", n_arguments);
   gst_cl_kernel_define (kernel, "TILE_CHANNELS", any_layout ? 0 : planes->sources[0].channels);
   for (gint i = 0; i < n_arguments; i++) {
-    gst_cl_kernel_add_input (kernel, &planes->sources[i < planes->n_planes ? i : 0]);
-    gst_cl_kernel_add_output (kernel, &planes->targets[i < planes->n_planes ? i : 0]);
+    gst_cl_kernel_add_input_beside (
+        kernel, &planes->sources[i < planes->n_planes ? i : 0], planes->sources);
+    gst_cl_kernel_add_output_beside (
+        kernel, &planes->targets[i < planes->n_planes ? i : 0], planes->targets);
   }
   for (gint i = 0; i < GST_CL_MAX_PLANES; i++) {
     if (i < planes->n_planes)

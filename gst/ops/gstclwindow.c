@@ -7,11 +7,25 @@
 #define GPU_GROUP_WIDTH 32
 #define GPU_GROUP_HEIGHT 4
 
+#define CPU_TILE_COLUMNS 1024
+#define CPU_TILE_ROWS 16
+
 GstCLWindow
 gst_cl_window_of_blocks (GstCLKernel *kernel, gint lanes, gint rows)
 {
   gst_cl_kernel_set_group (kernel, GPU_GROUP_WIDTH, GPU_GROUP_HEIGHT);
   return (GstCLWindow){ lanes * GPU_GROUP_WIDTH, rows * GPU_GROUP_HEIGHT, rows };
+}
+
+GstCLWindow
+gst_cl_window_small (GstCLJob *job, GstCLKernel *kernel, gint radius, gint lanes, gint gpu_rows)
+{
+  GstCLWindow window = gst_cl_job_get_device (job)->gpu_shapes
+      ? gst_cl_window_of_blocks (kernel, lanes, gpu_rows)
+      : (GstCLWindow){ CPU_TILE_COLUMNS, CPU_TILE_ROWS, GST_CL_CPU_BLOCK_ROWS };
+
+  window.max_x_radius = window.y_radius = radius;
+  return window;
 }
 
 GstCLTiling

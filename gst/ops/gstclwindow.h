@@ -20,6 +20,13 @@ typedef struct {
  * the kernel's group, and leaves the radii 0. */
 GstCLWindow gst_cl_window_of_blocks (GstCLKernel *kernel, gint lanes, gint rows);
 
+/* For a small window of @radius on any device: such blocks on a GPU, and wide tiles on a CPU. */
+GstCLWindow gst_cl_window_small (
+    GstCLJob *job, GstCLKernel *kernel, gint radius, gint lanes, gint gpu_rows);
+
+/* The rows of its blocks on a CPU. */
+#define GST_CL_CPU_BLOCK_ROWS 4
+
 /* Gives the kernel the window's constants, and returns the tiles to run it in. */
 GstCLTiling gst_cl_window_define (const GstCLWindow *window, GstCLJob *job, GstCLKernel *kernel);
 

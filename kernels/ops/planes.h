@@ -14,11 +14,10 @@ typedef struct {
 
 #define PLANE_ARGUMENTS(n) INPUT (source##n), OUTPUT (target##n)
 #define NTH_PLANES(n, channels) \
-  ((Planes){ open_plane (source##n##_buffer, source##n##_shape), \
-      open_plane (target##n##_buffer, target##n##_shape), channels })
+  ((Planes){ PLANE_BESIDE (source##n, source0), PLANE_BESIDE (target##n, target0), channels })
 #define FIRST_PLANES NTH_PLANES (0, CHANNELS)
 
-/* ALL_PLANES are the kernel's first parameters. Each one slows the launch. */
+/* ALL_PLANES are the kernel's first parameters. */
 #if CHROMA_PLANES == 0
 #define ALL_PLANES PLANE_ARGUMENTS (0)
 #define CHROMA(i) FIRST_PLANES /* never reached */

@@ -37,7 +37,8 @@ typedef struct {
 #define TILES \
   ALL_PLANE_ARGUMENTS, global const uchar *restrict black_rows, int8 tiling, SHARED uint4 *workspace
 #define OPEN_OF_PLANE(plane, name) \
-  open_plane (PICK (plane, name, _buffer), PICK (plane, name, _shape))
+  open_plane (PICK (plane, name, _buffer) ? PICK (plane, name, _buffer) : name##0##_buffer, \
+      PICK (plane, name, _shape))
 #define OPEN_TILE(name) \
   const int name##_plane = PLANE_OF_GROUP; \
   const Tile name = open_tile (OPEN_OF_PLANE (name##_plane, source), \

@@ -37,7 +37,7 @@ static const GstCLElementInfo solarize = {
   .description = "Inverts the bright parts of each colour",
   .properties = properties,
   .settings_size = sizeof (Settings),
-  .flags = GST_CL_REGIONS,
+  .flags = GST_CL_REGIONS | GST_CL_REPEATS,
   .run = run,
 };
 
