@@ -25,12 +25,16 @@ combine (INPUT (first), INPUT (second), OUTPUT (target), float scale)
 INLINE Bytes
 divide_levels (Bytes a, Bytes b, float scale)
 {
-  Floats dividends = to_floats (to_ints (a)) * scale, divisors = to_floats (to_ints (b));
-  Floats quotients = dividends / divisors;
+  Floats dividends = unsigned_to_floats (a) * scale, divisors = unsigned_to_floats (b);
 
-#if !NATIVE_VECTORS
-  /* A GPU's quotient may be a bit off, which would round a tie such as 3 / 6 the wrong way. */
-  quotients += fma (-quotients, divisors, dividends) / divisors;
+#if NATIVE_VECTORS
+  Floats quotients = dividends / divisors;
+#else
+  /* The first quotient may be a bit off, which would round a tie such as 3 / 6 the wrong way. */
+  Floats reciprocals = half_recip (divisors), quotients = dividends * reciprocals;
+
+  UNROLLED (step, 2)
+    quotients = fma (fma (-quotients, divisors, dividends), reciprocals, quotients);
 #endif
   return round_bytes (quotients) & as_bytes (b != (Bytes) 0);
 }
@@ -52,7 +56,7 @@ combine_levels (Bytes a, Bytes b, float scale)
     case DIVIDE:
       return divide_levels (a, b, scale);
     default:
-      return round_bytes (operate (to_floats (to_ints (a)), to_floats (to_ints (b)), scale));
+      return round_bytes (operate (unsigned_to_floats (a), unsigned_to_floats (b), scale));
   }
 }
 

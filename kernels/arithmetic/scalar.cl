@@ -30,7 +30,7 @@ load_as_floats (Plane plane, int x, int y)
 {
   switch (SOURCE) {
     case U8:
-      return to_floats (to_ints (load_span (plane, x, y)));
+      return unsigned_to_floats (load_span (plane, x, y));
     case S32:
       return to_floats (as_ints (load_float_span (plane, x, y)));
     case U64:

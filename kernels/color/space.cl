@@ -5,6 +5,7 @@
  *   PIXEL_SIZE  3 or 4
  *   OFFSETS     of red, green and blue in a pixel */
 
+#include "ops/lanes.h"
 #include "ops/pairs.h"
 
 enum {
@@ -65,6 +66,14 @@ convert_pixels (Floats color[3], float16 matrix)
   }
 }
 
+/* A GPU has one instruction for rounding to a byte. */
+INLINE Ushorts
+round_color (Floats color)
+{
+  return GPU ? to_ushorts (round_bytes (color))
+             : to_ushorts (bounded (round_ints (color), (Ints) 0, (Ints) 255));
+}
+
 kernel void
 change_space (INPUT (source), OUTPUT (target), float16 matrix)
 {
@@ -79,11 +88,10 @@ change_space (INPUT (source), OUTPUT (target), float16 matrix)
       Floats color[3];
 
       UNROLLED (c, 3)
-        color[c] = to_floats (get_byte (&pairs, i * PIXEL_SIZE + offsets[c]));
+        color[c] = unsigned_to_floats (get_byte (&pairs, i * PIXEL_SIZE + offsets[c]));
       convert_pixels (color, matrix);
       UNROLLED (c, 3)
-        set_byte (&pairs, i * PIXEL_SIZE + offsets[c],
-            to_ushorts (bounded (round_ints (color[c]), (Ints) 0, (Ints) 255)));
+        set_byte (&pairs, i * PIXEL_SIZE + offsets[c], round_color (color[c]));
     }
     store_pairs (target, x, y, PIXEL_SIZE, &pairs);
   }

@@ -5,13 +5,10 @@
 #include "ops/window.h"
 
 /* @weights is column after column. */
-kernel void
-convolve (global const float *restrict weights, int any_width, float16 deltas, TILES)
+INLINE void
+convolve_tile (
+    Tile tile, Window window, global const float *weights, int width, float16 deltas, int channels)
 {
-  OPEN_TILE (tile);
-  int width = WIDTH > 0 ? WIDTH : any_width;
-  Window window = load_window (tile, width / 2, HEIGHT / 2);
-
   FOR_EACH_BLOCK (x, y, tile) {
     Window block = window + y * WINDOW_STRIDE + x;
     Floats sums[ROWS];
@@ -23,7 +20,7 @@ convolve (global const float *restrict weights, int any_width, float16 deltas, T
 #pragma unroll
 #endif
     for (int column = 0; column < width; column++) {
-      int offset = (column - width / 2) * tile.source.channels;
+      int offset = (column - width / 2) * channels;
       global const float *down = weights + column * HEIGHT;
 
       UNROLLED (i, HEIGHT + ROWS - 1) {
@@ -43,4 +40,19 @@ convolve (global const float *restrict weights, int any_width, float16 deltas, T
     if (!FLOAT_TARGET)
       store_block (tile, x, y, results);
   }
+}
+
+kernel void
+convolve (global const float *restrict weights, int any_width, float16 deltas, TILES)
+{
+  OPEN_TILE (tile);
+  int width = WIDTH > 0 ? WIDTH : any_width;
+  Window window = load_window (tile, width / 2, HEIGHT / 2);
+
+  /* Unrolled columns share their loads only if the channels are known at build time. */
+  if (WIDTH > 0 && TILE_PLANES == 2 && tile.plane > 0)
+    convolve_tile (tile, window, weights, width, deltas, 2);
+  else
+    convolve_tile (tile, window, weights, width, deltas,
+        WIDTH > 0 && TILE_CHANNELS > 0 ? TILE_CHANNELS : tile.source.channels);
 }

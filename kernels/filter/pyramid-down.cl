@@ -41,8 +41,13 @@ halve_row (Window window, int channels)
   }
 #endif
   UNROLLED (part, 2) {
-    UNROLLED (i, 5)
-      five[i] = to_sums (load_cells (window, part * LANES + (i - 2) * channels, 0));
+    UNROLLED (i, 5) {
+      int x = part * LANES + (i - 2) * channels;
+
+      /* Spans of three channels do not start on a word. */
+      five[i] = to_sums (
+          channels == 3 ? load_cells (window, x, 0) : as_bytes (load_nearby (window, x, 0)));
+    }
     both.spans[part] = smooth (five);
   }
   UNROLLED (i, LANES)

@@ -63,3 +63,11 @@ clear_counters (global uint *next, int count)
   for (int i = get_global_id (0); i < count; i += get_global_size (0))
     next[i] = 0;
 }
+
+/* For vectors of bytes or of unsigned shorts. A GPU converts those at an eighth of the rate at
+ * which it adds, so it puts them into a float whose last bit is worth 1. */
+#if GPU
+#define unsigned_to_floats(value) (as_floats (to_ints (value) | as_int (0x1p23f)) - 0x1p23f)
+#else
+#define unsigned_to_floats(value) to_floats (to_ints (value))
+#endif
