@@ -6,7 +6,7 @@ from support import Layout, Pipeline, Roi, buffers, device, gst, photo, run
 from support.elements import BY_NAME, ELEMENTS, assert_same
 from support.gst import call
 
-STEADY = 4  # frames: the first prepares, the second is recorded, and the rest repeat it
+STEADY = 7  # frames: enough to prepare, fill the pool, record one, and repeat it
 FORGETFUL = [element for element in ELEMENTS if not element.remembers]
 
 
