@@ -42,6 +42,7 @@ typedef union {
   Ushorts vector[MAX_WORDS];
   Bytes bytes;
   uint4 block[(MAX_WORDS * LANES + 7) / 8];
+  uint2 pair[(MAX_WORDS * LANES + 3) / 4];
   uint quad[MAX_WORDS * LANES / 2];
   ushort word[MAX_WORDS * LANES];
   uchar byte[2 * MAX_WORDS * LANES];
@@ -216,9 +217,9 @@ pack_words (Packed *packed, const Records *records, int words)
 INLINE int
 access_size (int size)
 {
-  return ALIGNMENT == 16 && size * LANES % 16 == 0 ? 16
-      : ALIGNMENT >= 4 && size * LANES % 4 == 0    ? 4
-                                                   : 1;
+  int either = size * LANES | ALIGNMENT;
+
+  return either & -either;
 }
 
 INLINE void
@@ -229,8 +230,12 @@ load_packed (Packed *packed, global const uchar *address, int size)
       continue;
     if (access_size (size) == 16)
       packed->block[i / 16] = *(global const uint4 *) (address + i);
+    else if (access_size (size) == 8)
+      packed->pair[i / 8] = *(global const uint2 *) (address + i);
     else if (access_size (size) == 4)
       packed->quad[i / 4] = *(global const uint *) (address + i);
+    else if (access_size (size) == 2)
+      packed->word[i / 2] = *(global const ushort *) (address + i);
     else
       packed->byte[i] = address[i];
   }
@@ -244,8 +249,12 @@ store_packed (global uchar *address, const Packed *packed, int size)
       continue;
     if (access_size (size) == 16)
       *(global uint4 *) (address + i) = packed->block[i / 16];
+    else if (access_size (size) == 8)
+      *(global uint2 *) (address + i) = packed->pair[i / 8];
     else if (access_size (size) == 4)
       *(global uint *) (address + i) = packed->quad[i / 4];
+    else if (access_size (size) == 2)
+      *(global ushort *) (address + i) = packed->word[i / 2];
     else
       address[i] = packed->byte[i];
   }
