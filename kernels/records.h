@@ -219,7 +219,7 @@ access_size (int size)
 {
   int either = size * LANES | ALIGNMENT;
 
-  return either & -either;
+  return either % 4 ? 1 : either & -either;
 }
 
 INLINE void
@@ -234,8 +234,6 @@ load_packed (Packed *packed, global const uchar *address, int size)
       packed->pair[i / 8] = *(global const uint2 *) (address + i);
     else if (access_size (size) == 4)
       packed->quad[i / 4] = *(global const uint *) (address + i);
-    else if (access_size (size) == 2)
-      packed->word[i / 2] = *(global const ushort *) (address + i);
     else
       packed->byte[i] = address[i];
   }
@@ -253,8 +251,6 @@ store_packed (global uchar *address, const Packed *packed, int size)
       *(global uint2 *) (address + i) = packed->pair[i / 8];
     else if (access_size (size) == 4)
       *(global uint *) (address + i) = packed->quad[i / 4];
-    else if (access_size (size) == 2)
-      *(global ushort *) (address + i) = packed->word[i / 2];
     else
       address[i] = packed->byte[i];
   }

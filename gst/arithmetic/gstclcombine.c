@@ -49,7 +49,7 @@ new_kernel (GstCLJob *job, const GstCLFormat *format, const GstCLPlane *planes)
   gst_cl_kernel_define (kernel, "REAL", gst_cl_format_is_matrix (format));
   gst_cl_kernel_define (kernel, "YUV", gst_cl_format_is_yuv (format));
   if (!gst_cl_format_is_matrix (format))
-    gst_cl_kernel_set_lanes (kernel, 8, 64);
+    gst_cl_kernel_set_lanes (kernel, settings->operation == GST_CL_DIVIDE ? 16 : 8, 64);
   gst_cl_kernel_add_input (kernel, &planes[0]);
   gst_cl_kernel_add_input (kernel, &planes[1]);
   gst_cl_kernel_add_output (kernel, &planes[2]);

@@ -155,8 +155,11 @@ gst_cl_convert (GstCLJob *job, const GstCLImage *source, const GstCLImage *targe
   if (!device->gpu_shapes && reorder (job, source, target))
     return;
 
+  /* A GPU stores best up to 16 bytes at a time. Work on chroma is worth sharing among more. */
+  gboolean only_stores =
+      !gst_cl_format_is_yuv (from) && !gst_cl_format_is_yuv (to) && target->planes[0].channels == 4;
   GstCLKernel *kernel = gst_cl_kernel_new (job, "convert.cl", "convert");
-  gint lanes = gst_cl_kernel_set_lanes (kernel, 2,
+  gint lanes = gst_cl_kernel_set_lanes (kernel, only_stores ? 2 : 4,
       !device->native_vectors          ? 4
           : device->vector_words >= 16 ? 32
                                        : 16);
@@ -181,6 +184,8 @@ gst_cl_convert (GstCLJob *job, const GstCLImage *source, const GstCLImage *targe
   add_matrix (kernel, &matrix, &in, &out);
   gst_cl_kernel_add_int (kernel, pairs);
   gst_cl_kernel_add_int (kernel, rows);
+  if (device->gpu_shapes)
+    gst_cl_kernel_set_group (kernel, 32, 4);
   gst_cl_kernel_run_cells (kernel, gst_cl_cover (pairs, lanes), rows);
 }
 

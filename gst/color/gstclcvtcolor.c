@@ -80,7 +80,7 @@ change_space (GstCLJob *job, GstCLConversion conversion)
   GstCLFormat format = gst_cl_format_as_rgb (gst_cl_format_is_rgb (output) ? output : input);
   const GstCLPlane *source = gst_cl_job_image_as (job, gst_cl_job_input (job), &format)->planes;
   GstCLKernel *kernel = gst_cl_kernel_new (job, "color/space.cl", "change_space");
-  gint lanes = gst_cl_kernel_set_lanes (kernel, 2, 16);
+  gint lanes = gst_cl_kernel_set_lanes (kernel, source->channels == 3 ? 4 : 2, 16);
 
   gst_cl_kernel_define (kernel, "CONVERSION", MIN ((gint) conversion, RGB_TO_XYZ));
   gst_cl_kernel_define_rgb (kernel, &format);

@@ -6,7 +6,6 @@
 
 /* The rows of a cell, and the pixels of a work-item on a CPU. */
 #define NATIVE_ROWS 32
-#define PORTABLE_ROWS(channels) ((channels) == 4 ? 2 : 4)
 #define CPU_TILE_WIDTH 2048
 #define CPU_TILE_HEIGHT 32
 
@@ -94,6 +93,15 @@ move_meta (GstCLJob *job, GstCLHomography matrix)
   gst_cl_job_move_meta (job, gst_cl_homography_move, &matrix, sizeof matrix);
 }
 
+/* As many as the registers hold the taps of. */
+static gint
+count_portable_rows (const GstCLWarp *warp, const GstCLPlane *plane)
+{
+  gint rows = plane->channels == 1 ? 8 : 4;
+
+  return warp->sampling.interpolation == GST_CL_INTERPOLATION_CUBIC ? rows / 2 : rows;
+}
+
 void
 gst_cl_warp (GstCLJob *job, const GstCLWarp *warp)
 {
@@ -105,7 +113,7 @@ gst_cl_warp (GstCLJob *job, const GstCLWarp *warp)
   const GstCLImage *target = gst_cl_job_planar_output (job);
   const GstCLPlane *first = &target->planes[0];
   gint columns = device->native_vectors ? GST_CL_MAP_RUN : 1;
-  gint rows = device->native_vectors ? NATIVE_ROWS : PORTABLE_ROWS (first->channels);
+  gint rows = device->native_vectors ? NATIVE_ROWS : count_portable_rows (warp, first);
   GstCLKernel *kernel = gst_cl_kernel_new (job, "geometry/warp.cl", "warp");
 
   gst_cl_kernel_set_lanes (kernel, 4, 2 * GST_CL_MAP_RUN);
@@ -120,8 +128,8 @@ gst_cl_warp (GstCLJob *job, const GstCLWarp *warp)
 
   /* Squarish pieces of the output read squarish pieces of the input, at any angle. But a row of a
    * group should write at least 32 bytes. */
-  if (device->gpu_shapes && first->channels == 4)
-    gst_cl_kernel_set_group (kernel, 16, 16);
+  if (device->gpu_shapes)
+    gst_cl_kernel_set_group (kernel, first->channels == 4 ? 16 : 32, first->channels == 4 ? 8 : 4);
   gst_cl_kernel_set_tile (kernel, CPU_TILE_WIDTH / columns, CPU_TILE_HEIGHT / rows);
   gst_cl_kernel_run_cells (
       kernel, gst_cl_cover (first->width, columns), gst_cl_cover (first->height, rows));

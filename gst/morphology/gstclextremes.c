@@ -70,8 +70,8 @@ run_small (GstCLJob *job, const GstCLPlanes *planes, const GstCLFootprint *footp
   GstCLKernel *kernel = gst_cl_kernel_new (job, "morphology/small.cl", "small_extremes");
   gint lanes = gst_cl_kernel_set_lanes (kernel, 8, 64);
   gint radius = footprint->right, reaches[MAX_SMALL_RADIUS + 1];
-  GstCLWindow window =
-      gst_cl_window_small (job, kernel, radius, lanes, radius <= 1 ? 4 : BLOCK_ROWS);
+  GstCLWindow window = gst_cl_window_small (
+      job, kernel, radius, lanes, radius <= 1 && planes->sources[0].channels > 1 ? 4 : BLOCK_ROWS);
   GstCLPlanes bordered = *planes;
 
   if (planes->border == GST_CL_BORDER_CONSTANT)

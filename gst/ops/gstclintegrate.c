@@ -5,7 +5,7 @@
 #define WORDS 2 /* in a sum */
 
 /* A GPU's work-groups: one along a row, and one that shares columns, cut into segments. */
-#define ROW_ITEMS 128
+#define ROW_ITEMS 256
 #define COLUMNS 16
 #define MAX_SEGMENTS 32
 

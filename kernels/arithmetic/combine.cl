@@ -28,15 +28,16 @@ divide_levels (Bytes a, Bytes b, float scale)
   Floats dividends = unsigned_to_floats (a) * scale, divisors = unsigned_to_floats (b);
 
 #if NATIVE_VECTORS
-  Floats quotients = dividends / divisors;
+  return round_bytes (dividends / divisors) & as_bytes (b != (Bytes) 0);
 #else
   /* The first quotient may be a bit off, which would round a tie such as 3 / 6 the wrong way. */
-  Floats reciprocals = half_recip (divisors), quotients = dividends * reciprocals;
+  Floats reciprocals = divisors > 0 ? half_recip (divisors) : 0,
+         quotients = dividends * reciprocals;
 
   UNROLLED (step, 2)
     quotients = fma (fma (-quotients, divisors, dividends), reciprocals, quotients);
+  return round_bytes (quotients);
 #endif
-  return round_bytes (quotients) & as_bytes (b != (Bytes) 0);
 }
 
 INLINE Bytes
