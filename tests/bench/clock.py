@@ -18,13 +18,24 @@ class Clock:
         batch(count)
         return (self._now() - start) / count
 
-    def measure(self, batch, turns):
-        """Median milliseconds for a frame. `batch(n)` queues n frames and waits for the last."""
+    def _plan(self, batch, turns):
+        """The frames in a batch, and the number of batches."""
         batch(1)  # builds programs
-        each = self._each(batch, 1)
-        if each > SLOW_SECONDS:
-            return 1e3 * statistics.median(self._each(batch, 1) for _ in range(3))
+        if self._each(batch, 1) > SLOW_SECONDS:
+            return 1, 3
         batch(turns)  # touches every input
         each = self._each(batch, 2 * turns)
-        count = turns * max(1, round(BATCH_SECONDS / max(each, 1e-6) / turns))
-        return 1e3 * statistics.median(self._each(batch, count) for _ in range(self._batches))
+        return turns * max(1, round(BATCH_SECONDS / max(each, 1e-6) / turns)), self._batches
+
+    def measure_in_turn(self, batches, turns):
+        """As `measure` for each. They take turns, so that a drifting host slows all alike."""
+        plans, times = [self._plan(batch, turns) for batch in batches], [[] for _ in batches]
+        for number in range(max(rounds for _, rounds in plans)):
+            for batch, (count, rounds), found in zip(batches, plans, times):
+                if number < rounds:
+                    found.append(self._each(batch, count))
+        return [1e3 * statistics.median(found) for found in times]
+
+    def measure(self, batch, turns):
+        """Median milliseconds for a frame. `batch(n)` queues n frames and waits for the last."""
+        return self.measure_in_turn([batch], turns)[0]

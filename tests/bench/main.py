@@ -112,15 +112,18 @@ def measure(row, case):
     frames = [source_frame(row.source, *case, turn) for turn in range(TURNS + row.inputs - 1)]
     turns = [frames[turn : turn + row.inputs] for turn in range(TURNS)]
     expected = peers.reference(row, turns[0])
-    time, output, passed_on = ours.time_fragment(
-        clock, expand(row.launch, *case), turns, row.memory
+    read = sum(array.nbytes for frame in turns[0] for array in row.arrays(frame))
+    time, output, floor = ours.time_fragment(
+        clock,
+        expand(row.launch, *case),
+        turns,
+        row.memory,
+        read if row.memory == "device" else None,
     )
     result = dict(ours=time, right=row.is_right(output, expected, turns[0]), peers={}, notes=[])
 
-    if row.memory == "device":
-        read = [array for frame in turns[0] for array in row.arrays(frame)]
-        traffic = sum(array.nbytes for array in read + ([] if passed_on else output.planes))
-        result["floor"] = ours.time_floor(clock, traffic)
+    if floor:
+        result["floor"] = floor
     for label, timer in contestants(row, case, turns, expected).items():
         try:
             if peer_time := timer():

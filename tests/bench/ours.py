@@ -107,26 +107,27 @@ class Feeder(contextlib.ExitStack):
         return output, first == last
 
 
-def time_fragment(clock, fragment, turns, memory):
-    """Returns milliseconds, the output for turns[0], and whether that is the input passed on."""
+def time_fragment(clock, fragment, turns, memory, bytes_read=None):
+    """Returns milliseconds, the output for turns[0], and with `bytes_read`, the floor.
+
+    That is the longer of one launch and a copy that reads and writes as many bytes in all.
+    """
     with Feeder(fragment, turns, memory) as feeder:
+        copies = []
+        if bytes_read is not None:
+            output, passed_on = feeder.output()
+            written = 0 if passed_on else sum(plane.nbytes for plane in output.planes)
+            copies = [_copier("launch", 0), _copier("copy", (bytes_read + written) // 2)]
         feeder.discard_messages()
-        return clock.measure(feeder.batch, len(turns)), *feeder.output()
+        time, *floors = clock.measure_in_turn([feeder.batch, *copies], len(turns))
+        return time, feeder.output()[0], max(floors, default=None)
 
 
 @functools.cache
-def _floor():
+def _floor(name):
     return gst.checked(helper, "bench_floor_new", "ppi", device.shared_context().pointer, is_gpu())
 
 
-def _time_copy(clock, size):
-    gst.checked(helper, "bench_floor_resize", "ipz", _floor(), size)
-    return clock.measure(lambda n: gst.checked(helper, "bench_floor_copy", "ipu", _floor(), n), 4)
-
-
-def time_floor(clock, traffic):
-    """The longer of one launch and a copy that reads and writes `traffic` bytes in all.
-
-    Both are timed beside each row, since a shared host's speed drifts by a third within a run.
-    """
-    return max(_time_copy(clock, 0), _time_copy(clock, traffic // 2))
+def _copier(name, size):
+    gst.checked(helper, "bench_floor_resize", "ipz", _floor(name), size)
+    return lambda count: gst.checked(helper, "bench_floor_copy", "ipu", _floor(name), count)
