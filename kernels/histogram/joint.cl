@@ -77,6 +77,18 @@ count_pixel (Tally *tally, uint bin)
   tally->run++;
 }
 
+INLINE bool
+are_all_equal (const UintLanes indexes[2])
+{
+  UintLanes changes = { (indexes[0].vector ^ indexes[0].lane[0]) |
+    (indexes[1].vector ^ indexes[0].lane[0]) };
+  uint any_change = 0;
+
+  UNROLLED (lane, LANES)
+    any_change |= changes.lane[lane];
+  return !any_change;
+}
+
 /* A work-group counts a band of rows. */
 kernel void
 count_jointly (BINS, global uint *totals, global uint *next, int total, local uint *counts)
@@ -96,6 +108,10 @@ count_jointly (BINS, global uint *totals, global uint *next, int total, local ui
     UintLanes indexes[2];
 
     find_bins (&bins, x, y, indexes);
+    if (!GPU && TABLES && pixels >= 2 * LANES && are_all_equal (indexes)) {
+      counts[indexes[0].lane[0]] += 2 * LANES;
+      continue;
+    }
     UNROLLED (i, 2) {
       int count = (pixels + 1 - i) / 2;
 

@@ -53,6 +53,35 @@ count_levels (INPUT (source), global uint *totals, global uint *next, int first_
 #define TABLES (CHANNELS == 3 ? 6 : 8)
 #define TABLE_SIZE (LEVELS + 16)
 
+/* Bytes that are counted at once if they are of one colour, as in masks, bars and screens. */
+#define RUN 192
+
+/* Looks at the pixel after the run too. LANES is 16. */
+INLINE bool
+is_flat (global const uchar *run)
+{
+  for (int x = 0; x < RUN; x += LANES) {
+    uint4 changes = as_uint4 (load_bytes (run + x) ^ load_bytes (run + x + CHANNELS));
+
+    if (changes.s0 | changes.s1 | changes.s2 | changes.s3)
+      return false;
+  }
+  return true;
+}
+
+INLINE void
+count_run (global const uchar *values, size_t length, uint counts[TABLES][TABLE_SIZE])
+{
+  size_t x = 0;
+
+  for (; x + TABLES <= length; x += TABLES) {
+    UNROLLED (i, TABLES)
+      counts[i][values[x + i]]++;
+  }
+  for (; x < length; x++)
+    counts[x % TABLES][values[x]]++;
+}
+
 kernel void
 count_levels (INPUT (source), global uint *totals, global uint *next, int first_channel)
 {
@@ -63,14 +92,17 @@ count_levels (INPUT (source), global uint *totals, global uint *next, int first_
   clear_counters (next + first_channel * LEVELS, CHANNELS * LEVELS);
   for (int y = band_start (source.height, 0); y < end; y++) {
     global const uchar *values = row (source, y);
-    size_t x = 0;
+    int x = 0;
 
-    for (; x + TABLES <= length; x += TABLES) {
-      UNROLLED (i, TABLES)
-        counts[i][values[x + i]]++;
+    for (; x + RUN < length; x += RUN) {
+      if (is_flat (values + x)) {
+        UNROLLED (i, CHANNELS)
+          counts[i][values[x + i]] += RUN / CHANNELS;
+      } else {
+        count_run (values + x, RUN, counts);
+      }
     }
-    for (; x < length; x++)
-      counts[x % TABLES][values[x]]++;
+    count_run (values + x, length - x, counts);
   }
 
   for (int channel = 0; channel < CHANNELS; channel++) {

@@ -59,6 +59,19 @@ def test_histograms(format):
             assert_close(histograms(out), {n: count(frame, n, bins).ravel() for n in names})
 
 
+@grid(3, format=["GRAY8", "RGB", "RGBA"])
+def test_one_odd_byte_in_a_flat_row_is_counted(format):
+    """Runs of one colour are counted at once. Each row has the odd byte one place further on."""
+    frame = Frame.blank(format, 400, 402)
+    frame.array[...] = 90 if format == "GRAY8" else [30, 90, 150, 255][: frame.array.shape[2]]
+    np.fill_diagonal(frame.array.reshape(402, -1), 200)
+    names = [name for name in frame.components if name != "A"]
+    expected = {name: count(frame, name, 256).ravel() for name in names}
+    assert_close(histograms(run("clhistogram", frame)), expected)
+    (joint,) = histograms(run("clhistogram joint=true bins=8", frame)).values()
+    assert_close(joint, count(frame, names, 8).ravel())
+
+
 @pytest.mark.full
 def test_channels_that_the_format_lacks():
     frame = photo("BGRA", 98, 66)
