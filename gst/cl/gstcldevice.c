@@ -84,7 +84,9 @@ describe_device (cl_platform_id platform, cl_device_id id, GError **error)
       device->type != (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_DEFAULT);
   device->shared_memory = unified || !device->gpu_shapes;
   /* Mesa's emulated GPU cuts long loops short, and the CPU's shapes consist of those. */
-  device->gpu_shapes |= g_str_has_prefix (name, "llvmpipe");
+  gboolean is_llvmpipe = g_str_has_prefix (name, "llvmpipe");
+  device->gpu_shapes |= is_llvmpipe;
+  device->garbles_arrays = is_llvmpipe; /* in Mesa 22.3 and 25.0 */
   device->spins = is_nvidia;
   device->keeps_programs = strstr (platform_version, "PoCL") != NULL;
   device->native_vectors = !device->gpu_shapes && strstr (platform_version, "PoCL");

@@ -35,6 +35,7 @@ typedef struct {
   gboolean native_vectors; /* the compiler is Clang with a CPU back end: see kernels/vector.h */
 
   guint nvidia_generation; /* the major compute capability, or 0 if the driver is not NVIDIA's */
+  gboolean garbles_arrays; /* the driver can mix up private arrays that it leaves in memory */
 } GstCLDevice;
 
 #define GST_TYPE_CL_DEVICE (gst_cl_device_get_type ())

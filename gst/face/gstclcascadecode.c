@@ -70,9 +70,8 @@ choose_shape (const GstCLCascade *cascade, const GstCLDevice *device)
   };
   GstCLTileShape best = device->gpu_shapes ? gpu : cpu;
 
-  /* An LBP node is enough work by itself. Mesa's llvmpipe (22.3 to 25.0 at least) leaves a larger
-   * batch in private memory and garbles it there, which would lose faces. */
-  if (cascade->lbp || strstr (device->name, "llvmpipe"))
+  /* An LBP node is enough work by itself. A batch of one stays in registers. */
+  if (cascade->lbp || device->garbles_arrays)
     best.batch = 1;
   best.group =
       (gint) MIN ((gsize) best.group, MIN (device->max_group_size, device->max_group_extent[0]));

@@ -95,10 +95,12 @@ move_meta (GstCLJob *job, GstCLHomography matrix)
 
 /* As many as the registers hold the taps of. */
 static gint
-count_portable_rows (const GstCLWarp *warp, const GstCLPlane *plane)
+count_portable_rows (const GstCLDevice *device, const GstCLWarp *warp, const GstCLPlane *plane)
 {
   gint rows = plane->channels == 1 ? 8 : 4;
 
+  if (device->garbles_arrays)
+    return 1;
   return warp->sampling.interpolation == GST_CL_INTERPOLATION_CUBIC ? rows / 2 : rows;
 }
 
@@ -113,7 +115,7 @@ gst_cl_warp (GstCLJob *job, const GstCLWarp *warp)
   const GstCLImage *target = gst_cl_job_planar_output (job);
   const GstCLPlane *first = &target->planes[0];
   gint columns = device->native_vectors ? GST_CL_MAP_RUN : 1;
-  gint rows = device->native_vectors ? NATIVE_ROWS : count_portable_rows (warp, first);
+  gint rows = device->native_vectors ? NATIVE_ROWS : count_portable_rows (device, warp, first);
   GstCLKernel *kernel = gst_cl_kernel_new (job, "geometry/warp.cl", "warp");
 
   gst_cl_kernel_set_lanes (kernel, 4, 2 * GST_CL_MAP_RUN);
