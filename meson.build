@@ -1,5 +1,5 @@
 project('gst-clvision', 'c',
-  version: '0.1.1',
+  version: '0.1.2',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 0.61',
   default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
