@@ -58,6 +58,7 @@ play (const gchar *line, GstCLContext *context)
 
   g_assert_no_error (error);
   gst_iterator_foreach (sinks, connect_sink, NULL);
+  g_clear_pointer (&sinks, gst_iterator_free);
   if (context) {
     g_autoptr (GstContext) wrapped = gst_cl_context_wrap (context, TRUE);
 
@@ -71,6 +72,10 @@ play (const gchar *line, GstCLContext *context)
     more = note_message (&outcome, message);
   }
   gst_element_set_state (pipeline, GST_STATE_NULL);
+
+  /* The thread that completed the change of state may hold the pipeline for a moment longer. */
+  while (GST_OBJECT_REFCOUNT_VALUE (pipeline) > 1)
+    g_usleep (G_TIME_SPAN_MILLISECOND);
   return outcome;
 }
 
