@@ -41,7 +41,7 @@ void gst_cl_kernel_add_float (GstCLKernel *self, gdouble value);
 void gst_cl_kernel_add_value (
     GstCLKernel *self, gconstpointer value, gsize size); /* up to 64 bytes */
 
-/* The same for a plane whose picture's @first plane is an argument too. It mostly lies in the same
+/* For a plane whose picture's @first plane is an argument too. It mostly lies in the same
  * buffer, and then gets none of its own: the kernel opens it with OPEN_BESIDE. */
 void gst_cl_kernel_add_input_beside (
     GstCLKernel *self, const GstCLPlane *plane, const GstCLPlane *first);

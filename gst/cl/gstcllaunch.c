@@ -30,24 +30,6 @@ set_arguments (GstCLJob *job, GstCLLaunch *launch, gboolean again)
   launch->variant->arguments_of = launch;
 }
 
-/* Planes mostly share their storage, which need be put in order only once. */
-static guint
-merge_uses (const GstCLLaunch *launch, GstCLUse *merged)
-{
-  guint count = 0;
-
-  for (const GstCLUse *use = launch->uses; use < launch->uses + launch->n_uses; use++) {
-    guint i = 0;
-
-    while (i < count && merged[i].storage != use->storage)
-      i++;
-    if (i == count)
-      merged[count++] = *use;
-    merged[i].write |= use->write;
-  }
-  return count;
-}
-
 static cl_int
 enqueue (gconstpointer data, cl_command_queue queue, cl_uint n_after, const cl_event *after,
     cl_event *event)
@@ -61,7 +43,6 @@ enqueue (gconstpointer data, cl_command_queue queue, cl_uint n_after, const cl_e
 void
 gst_cl_job_launch (GstCLJob *job, GstCLLaunch *launch, gboolean again)
 {
-  GstCLUse uses[GST_CL_MAX_ARGUMENTS];
   const gchar *name = launch->variant->name;
 
   if (job->error)
@@ -69,7 +50,7 @@ gst_cl_job_launch (GstCLJob *job, GstCLLaunch *launch, gboolean again)
   set_arguments (job, launch, again);
   gst_cl_job_enqueue (job,
       &(GstCLCommand){
-          "clEnqueueNDRangeKernel", name, uses, merge_uses (launch, uses), enqueue, launch, TRUE });
+          "clEnqueueNDRangeKernel", name, launch->uses, launch->n_uses, enqueue, launch, TRUE });
   gst_cl_context_count (job->context, GST_CL_COUNT_LAUNCHES, 0);
   if (job->error)
     g_prefix_error (&job->error, "Kernel %s of %s: ", name, launch->file);

@@ -8,9 +8,14 @@
 
 struct _GstCLRecording {
   GPtrArray *launches; /* GstCLLaunch */
-  guint n_images;
   GstCLImage images[]; /* the inputs and the output; without planes where they were not used */
 };
+
+static guint
+count_images (const GstCLJob *job)
+{
+  return job->n_inputs + 1;
+}
 
 static const GstCLImage *
 get_image (const GstCLJob *job, guint index)
@@ -29,11 +34,8 @@ gst_cl_job_drop_recording (GstCLJob *job)
 void
 gst_cl_job_begin_recording (GstCLJob *job)
 {
-  guint n_images = job->n_inputs + 1;
-
-  job->recording = g_malloc (sizeof (GstCLRecording) + n_images * sizeof (GstCLImage));
+  job->recording = g_malloc (sizeof (GstCLRecording) + count_images (job) * sizeof (GstCLImage));
   job->recording->launches = g_ptr_array_new_with_free_func (g_free);
-  job->recording->n_images = n_images;
   job->is_recording = TRUE;
 }
 
@@ -59,7 +61,7 @@ gst_cl_job_end_recording (GstCLJob *job)
 {
   if (job->error || !job->output.image.n_planes)
     gst_cl_job_spoil_recording (job);
-  for (guint i = 0; job->is_recording && i < job->recording->n_images; i++)
+  for (guint i = 0; job->is_recording && i < count_images (job); i++)
     job->recording->images[i] = *get_image (job, i);
   job->is_recording = FALSE;
 }
@@ -69,7 +71,7 @@ gst_cl_job_end_recording (GstCLJob *job)
 static GstCLStorage *
 get_successor (const GstCLJob *job, GstCLStorage *storage)
 {
-  for (guint i = 0; i < job->recording->n_images; i++) {
+  for (guint i = 0; i < count_images (job); i++) {
     const GstCLImage *image = &job->recording->images[i];
 
     for (gint p = 0; p < image->n_planes; p++) {
@@ -86,7 +88,7 @@ is_laid_out_alike (const GstCLJob *job)
 {
   gboolean alike = TRUE;
 
-  for (guint i = 0; i < job->recording->n_images; i++) {
+  for (guint i = 0; i < count_images (job); i++) {
     const GstCLImage *image = &job->recording->images[i];
 
     for (gint p = 0; p < image->n_planes; p++) {
@@ -121,7 +123,7 @@ gst_cl_job_repeat (GstCLJob *job)
       launch->uses[u].storage = get_successor (job, launch->uses[u].storage);
     gst_cl_job_launch (job, launch, TRUE);
   }
-  for (guint i = 0; i < recording->n_images; i++) {
+  for (guint i = 0; i < count_images (job); i++) {
     GstCLImage *image = &job->recording->images[i];
 
     for (gint p = 0; p < image->n_planes; p++)

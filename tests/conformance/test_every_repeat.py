@@ -3,11 +3,10 @@
 import pytest
 
 from support import Layout, Pipeline, Roi, buffers, device, gst, photo, run
-from support.elements import BY_NAME, ELEMENTS, assert_same
+from support.elements import BY_NAME, FORGETFUL, assert_same
 from support.gst import call
 
 STEADY = 7  # frames: enough to prepare, fill the pool, record one, and repeat it
-FORGETFUL = [element for element in ELEMENTS if not element.remembers]
 
 
 @pytest.fixture(name="allocator")

@@ -15,6 +15,7 @@ from support.elements import (
     BY_NAME,
     ELEMENTS,
     FOR_PICTURES,
+    FORGETFUL,
     SIZE,
     assert_same,
     every_element,
@@ -25,7 +26,6 @@ from support.gst import call
 from support.launch import wait_until
 
 SINGLE = [element for element in FOR_PICTURES if element.inputs == 1]
-FORGETFUL = [element for element in ELEMENTS if not element.remembers]
 FLIPPED_FRAMES = 40
 OBJECTS_IN_FLIGHT = 40  # events and buffers that come and go as a stream runs
 

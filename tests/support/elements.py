@@ -145,6 +145,7 @@ def _list():
 ELEMENTS = _list()
 BY_NAME = {element.name: element for element in ELEMENTS}
 FOR_PICTURES = [element for element in ELEMENTS if element.formats != ["f32"]]
+FORGETFUL = [element for element in ELEMENTS if not element.remembers]
 every_element = pytest.mark.parametrize("element", ELEMENTS, ids=str)
 every_picture_element = pytest.mark.parametrize("element", FOR_PICTURES, ids=str)
 
